@@ -1,0 +1,1 @@
+"""signbox reads fingerspelling from a camera, offline."""

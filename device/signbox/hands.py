@@ -1,0 +1,114 @@
+"""The values that pass from tracking to recognition, and the geometry of a hand's 21 points."""
+
+import cmath
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+WRIST = 0
+THUMB_BASE, THUMB_TIP = 2, 4
+INDEX_BASE, INDEX_TIP = 5, 8
+MIDDLE_BASE, RING_BASE, LITTLE_BASE = 9, 13, 17
+KNUCKLES = [5, 9, 13, 17]
+FINGERTIPS = [8, 12, 16, 20]
+PALM = [WRIST, *KNUCKLES]
+# The point that each of points 1 to 20 hangs from.
+PARENTS = [0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
+
+# Where an open hand can be touched: each spot lies midway between two points.
+SPOTS = {
+    "wrist": (0, 0),
+    "thumb_base": (2, 2),
+    "thumb_tip": (4, 4),
+    "index_tip": (8, 8),
+    "index_base": (5, 5),
+    "middle_tip": (12, 12),
+    "middle_base": (9, 9),
+    "ring_tip": (16, 16),
+    "ring_base": (13, 13),
+    "little_base": (17, 17),
+    "palm_centre": (0, 9),
+    "little_tip": (20, 20),
+}
+
+Side = Literal["left", "right"]
+
+
+@dataclass(frozen=True, eq=False)
+class Hand:
+    points_px: np.ndarray  # (21, 3) in MediaPipe's order; y points down, z away from the camera
+    score: float = 1.0
+    side: Side | None = None  # the network's guess, never trusted
+    identity: int | None = None  # the same for as long as the tracker follows this hand
+    touch: np.ndarray | None = None  # for an open hand, the chance that its pixels show a finger on each spot
+
+
+@dataclass(frozen=True)
+class Hands:
+    """Every hand in one frame."""
+
+    t: float
+    size_px: tuple[int, int]
+    hands: tuple[Hand, ...] = ()
+
+
+def in_plane(points: np.ndarray) -> np.ndarray:
+    """x + iy: turning and scaling in the image become one multiplication."""
+    return points[..., 0] + 1j * points[..., 1]
+
+
+def shifted(points: np.ndarray, offset: complex) -> np.ndarray:
+    return points + np.array([offset.real, offset.imag, 0])
+
+
+def palm_centre(points: np.ndarray) -> np.ndarray:
+    return in_plane(points[..., PALM, :]).mean(axis=-1)
+
+
+def palm_length(points: np.ndarray) -> np.ndarray:
+    """Wrist to middle knuckle, estimated from the whole palm so that it survives foreshortening."""
+    rays = np.linalg.norm(points[..., KNUCKLES, :] - points[..., [WRIST], :], axis=-1).mean(axis=-1)
+    width = np.linalg.norm(points[..., INDEX_BASE, :] - points[..., LITTLE_BASE, :], axis=-1)
+    return np.maximum((rays + width) / 1.7, 1e-6)  # in real hands the two add up to 1.7 palm lengths
+
+
+def bone_lengths(points: np.ndarray) -> np.ndarray:
+    return np.linalg.norm(points[..., 1:, :] - points[..., PARENTS, :], axis=-1)
+
+
+def finger_reach(points: np.ndarray) -> np.ndarray:
+    """For index to little, wrist to tip over wrist to knuckle: about 1.8 when straight, under 1 in a fist."""
+    distances = np.linalg.norm(points - points[..., [WRIST], :], axis=-1)
+    return distances[..., FINGERTIPS] / np.maximum(distances[..., KNUCKLES], 1e-6)
+
+
+def gap_between(first: np.ndarray, second: np.ndarray) -> float:
+    """The distance of two hands' nearest points, in palm lengths."""
+    nearest = np.abs(in_plane(first)[:, None] - in_plane(second)).min()
+    return float(nearest / max(palm_length(first), palm_length(second)))
+
+
+def spot_places(points: np.ndarray) -> np.ndarray:
+    return in_plane(points[..., list(SPOTS.values()), :]).mean(axis=-1)
+
+
+@dataclass(frozen=True)
+class PalmFrame:
+    """Places relative to a palm: the knuckles' middle is 0, the wrist about 1j, the thumb's side negative."""
+
+    origin: complex
+    unit: complex  # one palm length, toward the right when the fingers point up
+    mirrored: bool
+
+    @classmethod
+    def of(cls, points_px: np.ndarray) -> "PalmFrame":
+        places = in_plane(points_px)
+        origin = complex(places[KNUCKLES].mean())
+        unit = cmath.rect(palm_length(points_px), cmath.phase(origin - places[WRIST])) * 1j
+        thumb_side = (places[[THUMB_BASE, INDEX_BASE]].mean() - places[LITTLE_BASE]) / unit
+        return cls(origin, unit, bool(thumb_side.real > 0))
+
+    def __call__(self, places_px: np.ndarray) -> np.ndarray:
+        places = (places_px - self.origin) / self.unit
+        return -places.conjugate() if self.mirrored else places

@@ -1,0 +1,1 @@
+"""A pack is a language as data."""

@@ -1,0 +1,200 @@
+"""A beam search that explains a run of holds as the letters of one word.
+
+Every hold is one of four things: nothing (a transition, or not signing), more of the stroke before,
+the next stroke of the same letter, or the first stroke of a new letter.
+"""
+
+import heapq
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from signbox.chance import ramp
+from signbox.hands import SPOTS
+from signbox.spelling.alphabet import Alphabet, SpellingMode, Strokes
+from signbox.spelling.handshapes import NOT_A_STROKE
+from signbox.spelling.holds import Hold, Place
+from signbox.spelling.lexicon import Lexicon
+from signbox.spelling.touch_rules import FOLDS
+
+BEAM_WIDTH = 32
+_BEAM_FLOOR = 1e-5
+_MIN_CHANCE = 0.003
+_CANDIDATES = 5
+
+# A hold this long is as likely a stroke as a transition. A fluent signer's shortest strokes last 0.17 s.
+_EVEN_ODDS_S = 0.065
+# The chance that a deliberate hold is no stroke, whatever the classifier says of it.
+_STRAY = 0.02
+_LOOK_ALIKE = 0.1
+# How much likelier a hold is to go on with the same stroke than to start any one other.
+_STAY = 4.0
+# Where signers step between letters: the weight of a letter without a step, and of a stroke with one.
+_UNSTEPPED_LETTER = 0.12
+_STEPPED_STROKE = 0.02
+# In palm lengths. Within a letter a Thai signer's hand moves about 0.2; between letters, over 1.
+_STEP = (0.4, 0.8)
+_BOUNCE = (0.3, 0.45)
+# After a gap this long, the same stroke is a new letter, and another stroke no longer belongs to the old one.
+_GAP_S = (0.7, 1.1)
+# A letter much briefer than its neighbour is a shape that a slow hand passed through.
+_PACE_RATIO, _SLOWEST_PACE_S = 0.22, 1.3
+# The most that the lexicon can tip a choice by: for leaving every known word, and for ending on none.
+_OFF_LEXICON, _UNFINISHED_WORD = 0.3, 0.6
+
+_TWO_HANDED = {*SPOTS, *FOLDS}
+
+
+class Letter(NamedTuple):
+    sign: str
+    start: float
+    end: float
+    steady_s: float
+
+
+class Path(NamedTuple):
+    """One explanation of the holds so far."""
+
+    weight: float = 1.0
+    letters: tuple[Letter, ...] = ()
+    strokes: Strokes = ()  # of the letter being formed
+    forming: Letter = Letter("", 0.0, 0.0, 0.0)
+    place: Place | None = None  # of its latest stroke
+    strayed: float = 0.0  # how far the hand has been from there since, in palm lengths
+
+
+Beam = list[Path]
+
+
+class Decoder:
+    def __init__(
+        self,
+        alphabet: Alphabet,
+        lexicon: Lexicon | None,
+        strokes: Sequence[str],
+        mode: SpellingMode,
+        convention: str | None = None,
+    ) -> None:
+        self._alphabet, self._lexicon, self._strokes = alphabet, lexicon, list(strokes)
+        self._readings = alphabet.readings(mode, convention)
+        self._beginnings = {reading[: n + 1] for reading in self._readings for n in range(len(reading))}
+        self.used_strokes = np.isin(self._strokes, [stroke for reading in self._readings for stroke in reading])
+        self._none = self._strokes.index(NOT_A_STROKE)
+        self._confusion = np.eye(len(strokes))
+        for group in alphabet.look_alikes if mode == "spell" else []:
+            for seen, meant in itertools.permutations(map(self._strokes.index, group), 2):
+                self._confusion[seen, meant] = _LOOK_ALIKE
+        self._unstepped = _UNSTEPPED_LETTER if alphabet.steps_between_letters and mode == "spell" else 0.5
+
+    def advance(self, beam: Beam, hold: Hold) -> Beam:
+        odds = min(hold.steady_s / _EVEN_ODDS_S, 15) ** 3
+        chances = hold.chances @ self._confusion * self.used_strokes
+        likeliest = np.argsort(-chances)[:_CANDIDATES]
+        candidates = {self._strokes[i]: odds * chances[i] for i in likeliest if chances[i] > _MIN_CHANCE}
+        if odds < 0.02:  # too brief to be anything, but it may show a bounce
+            return [self._passed_over(path, hold, 1.0) for path in beam]
+        nothing = 1 + odds * (hold.chances[self._none] + _STRAY)
+        merged: dict[tuple[object, ...], Path] = {}
+        for path in beam:
+            for option in self._options(path, hold, candidates, nothing):
+                key = (option.strokes, *(letter.sign for letter in option.letters))
+                rival = merged.setdefault(key, option)
+                if rival is not option:
+                    stronger = rival if rival.weight >= option.weight else option
+                    merged[key] = stronger._replace(weight=rival.weight + option.weight)
+        return normalised(list(merged.values()))
+
+    def finish(self, beam: Beam, is_whole_word: bool) -> Beam:
+        """The beam as it would stand if nothing more were signed."""
+        finished = []
+        for path in beam:
+            # A stroke that only begins a letter, such as C, writes nothing.
+            dropped = [path._replace(weight=path.weight * (_STRAY if path.strokes else 1), strokes=())]
+            for option in list(self._close_letter(path)) or dropped:
+                known = not (is_whole_word and self._lexicon) or self._text(option.letters) in self._lexicon
+                finished.append(option._replace(weight=option.weight * (1 if known else _UNFINISHED_WORD)))
+        return normalised(finished)
+
+    def _options(self, path: Path, hold: Hold, candidates: dict[str, float], nothing: float) -> Iterator[Path]:
+        yield self._passed_over(path, hold, nothing)
+        fresh = Letter("", hold.start, hold.end, hold.steady_s)
+        if path.place is None or not path.strokes:
+            for stroke, odds in candidates.items():
+                if (stroke,) in self._beginnings:
+                    yield Path(path.weight * odds, path.letters, (stroke,), fresh, hold.place)
+            return
+
+        offset = path.place.offset_to(hold.place)
+        gap = ramp(hold.start - path.forming.end, *_GAP_S)
+        stepped = max(ramp(abs(offset), *_STEP), gap)
+        longer = Letter("", path.forming.start, hold.end, path.forming.steady_s + hold.steady_s)
+        closed = list(self._close_letter(path))
+        for stroke, odds in candidates.items():
+            weight = path.weight * odds
+            two_handed = stroke in _TWO_HANDED or path.strokes[-1] in _TWO_HANDED
+            if stroke == path.strokes[-1]:
+                again = gap if two_handed else max(self._is_repeated(path, offset), gap, hold.is_movement)
+                is_settled = hold.steady_s > max(0.1, 0.6 * (hold.end - hold.start))
+                kept = Path(0, path.letters, path.strokes, longer, hold.place) if is_settled else None
+                kept = kept or self._passed_over(path, hold, 1)._replace(forming=longer)
+                yield kept._replace(weight=weight * (_STAY * (1 - again) ** 2 + _STEPPED_STROKE))
+                as_new_letter = again**2
+            else:
+                if (*path.strokes, stroke) in self._beginnings:
+                    # The turn that ends J, and a fold, carry the hand along with them.
+                    moved = gap if two_handed or stroke.startswith(path.strokes[-1]) else stepped
+                    weight_within = weight * _STEPPED_STROKE**moved
+                    yield Path(weight_within, path.letters, (*path.strokes, stroke), longer, hold.place)
+                changes_hands = (stroke in _TWO_HANDED) != (path.strokes[-1] in _TWO_HANDED)
+                as_new_letter = 1.0 if changes_hands else self._unstepped ** (1 - stepped)
+            if as_new_letter and (stroke,) in self._beginnings:
+                for done in closed:
+                    yield Path(done.weight * odds * as_new_letter, done.letters, (stroke,), fresh, hold.place)
+
+    @staticmethod
+    def _is_repeated(path: Path, offset: complex) -> float:
+        """A doubled letter steps sideways or bounces. A hand that only rises or sinks is settling."""
+        sideways = ramp(abs(offset.real), *_STEP) * (abs(offset.real) > abs(offset.imag))
+        return max(sideways, ramp(path.strayed - abs(offset), *_BOUNCE))
+
+    @staticmethod
+    def _passed_over(path: Path, hold: Hold, weight: float) -> Path:
+        away = abs(path.place.offset_to(hold.place)) if path.place else 0.0
+        return path._replace(weight=path.weight * weight, strayed=max(path.strayed, away))
+
+    def _close_letter(self, path: Path) -> Iterator[Path]:
+        for sign, weight in self._readings.get(path.strokes, {}).items():
+            letters = (*path.letters, path.forming._replace(sign=sign))
+            if path.letters:
+                brief, long = sorted((path.letters[-1].steady_s, path.forming.steady_s))
+                weight *= min(brief / min(long, _SLOWEST_PACE_S) / _PACE_RATIO, 1) ** 4
+            if self._lexicon and self._leaves_lexicon(self._lexicon, letters):
+                weight *= _OFF_LEXICON
+            yield Path(path.weight * weight, letters)
+
+    def _leaves_lexicon(self, lexicon: Lexicon, letters: tuple[Letter, ...]) -> bool:
+        return not lexicon.has_prefix(self._text(letters)) and lexicon.has_prefix(self._text(letters[:-1]))
+
+    def _text(self, letters: tuple[Letter, ...]) -> str:
+        return self._alphabet.write(letter.sign for letter in letters)
+
+
+def normalised(paths: Beam) -> Beam:
+    """The strongest, first, with weights that add up to one."""
+    kept = heapq.nlargest(BEAM_WIDTH, paths, key=lambda path: path.weight)
+    total = sum(path.weight for path in kept)
+    return [path._replace(weight=path.weight / total) for path in kept if path.weight > _BEAM_FLOOR * total]
+
+
+def rivals(finished: Beam, letter: Letter) -> dict[str, float]:
+    """How much of the beam reads each sign at this letter's time."""
+    support: dict[str, float] = defaultdict(float)
+    for path in finished:
+        overlaps = {other: min(other.end, letter.end) - max(other.start, letter.start) for other in path.letters}
+        nearest = max(overlaps, key=overlaps.__getitem__, default=None)
+        if nearest and overlaps[nearest] > 0:
+            support[nearest.sign] += path.weight
+    return support

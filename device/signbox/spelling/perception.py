@@ -1,0 +1,75 @@
+"""Says, for one frame, how likely each stroke is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from signbox.chance import ramp
+from signbox.hands import SPOTS, Hand, gap_between, palm_centre, palm_length
+from signbox.spelling.handshapes import NOT_A_STROKE, HandshapeClassifier
+from signbox.spelling.rules import Rules, Touch
+from signbox.spelling.touch_rules import FOLDS, folds, openness
+
+# A fold takes this share from the spots, leaving them enough to survive a fold that was seen wrongly.
+_FOLD_SHARE = 0.97
+
+
+@dataclass(frozen=True, eq=False)
+class Glimpse:
+    t: float
+    chances: np.ndarray  # of each of the perceiver's strokes
+    points_px: np.ndarray  # the hand that signs; in a touch, the open one
+    pointer_px: np.ndarray | None = None  # the other hand, while it is near an open one
+
+
+class Perceiver:
+    def __init__(self, classifier: HandshapeClassifier, rules: Rules, movements: Sequence[str]) -> None:
+        self.strokes = [*classifier.names, *SPOTS, *FOLDS, *movements]
+        self._classifier, self._rules = classifier, rules
+        self._none = self.strokes.index(NOT_A_STROKE)
+        self._shapes = slice(len(classifier.names))
+        self._touches = slice(len(classifier.names), len(self.strokes) - len(movements))
+        self._last_place: complex | None = None
+
+    def __call__(self, t: float, hands: Sequence[Hand], is_still: bool = False) -> Glimpse | None:
+        if not hands:
+            self._last_place = None
+            return None
+        shapes = {hand: self._classifier(hand.points_px) for hand in hands}
+        palm_px = float(palm_length(hands[0].points_px))
+        hand = max(hands, key=lambda hand: self._salience(hand, shapes[hand], palm_px))
+        self._last_place = complex(palm_centre(hand.points_px))
+
+        touch = self._rules.find_touch(hands)
+        chances = np.zeros(len(self.strokes))
+        if touch:
+            chances[self._touches] = self._touch_chances(touch, is_still)
+        touching = chances.sum()
+        chances[self._shapes] = shapes[hand] * (1 - touching) * self._is_alone(hand, hands)
+        chances[self._none] += max(1 - chances.sum(), 0)
+        if touch and (touching > 0.5 or (touch.pointer and self._is_alone(hand, hands) < 0.5)):
+            return Glimpse(t, chances, touch.open_hand.points_px, touch.pointer.points_px if touch.pointer else None)
+        return Glimpse(t, chances, hand.points_px)
+
+    def _salience(self, hand: Hand, shapes: np.ndarray, palm_px: float) -> float:
+        """The hand that spells is the higher one, unless it makes no letter or only waits, open, for a touch."""
+        place = complex(palm_centre(hand.points_px))
+        had_the_floor = self._last_place is not None and abs(place - self._last_place) < palm_px
+        waiting = shapes[self.strokes.index("5")] if "5" in self.strokes else 0.0
+        return -place.imag / palm_px - 2.5 * shapes[self._none] - 1.5 * waiting + 0.8 * had_the_floor
+
+    @staticmethod
+    def _is_alone(hand: Hand, hands: Sequence[Hand]) -> float:
+        """Hands that meet are clasped, or about to touch: neither makes a one-hand letter."""
+        alone = 1.0
+        for other in hands:
+            if other is not hand:
+                near = (0.35, 0.7) if openness(other) or openness(hand) else (0.2, 0.45)
+                alone *= ramp(gap_between(hand.points_px, other.points_px), *near)
+        return alone
+
+    @staticmethod
+    def _touch_chances(touch: Touch, is_still: bool) -> np.ndarray:
+        folded = np.zeros(len(FOLDS)) if is_still else _FOLD_SHARE * folds(touch)
+        return np.concatenate([touch.spots * (1 - folded.sum()), folded])

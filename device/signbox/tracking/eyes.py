@@ -1,0 +1,38 @@
+"""Turns frames, or a recording of any kind, into hands."""
+
+from collections.abc import Iterator
+
+import cv2
+
+from signbox.camera.files import Recording
+from signbox.camera.frame import Frame
+from signbox.hands import Hands
+from signbox.tracking.backend import Backend, BackendName, open_backend
+from signbox.tracking.touch import TOUCH_MODEL, TouchSpotter
+
+
+class Eyes:
+    def __init__(self, backend: Backend, spotter: TouchSpotter | None) -> None:
+        cv2.setNumThreads(1)  # on pictures this small, OpenCV's threads cost more CPU than they save
+        self._backend, self._spotter = backend, spotter
+
+    @classmethod
+    def open(cls, backend: BackendName = "litert") -> "Eyes":
+        return cls(open_backend(backend), TouchSpotter(TOUCH_MODEL.read_bytes()))
+
+    def see(self, item: Frame | Hands, is_still: bool = False) -> Hands:
+        if isinstance(item, Hands):
+            return item
+        seen = self._backend.find(item) if is_still else self._backend.track(item)
+        return self._spotter(item.rgb, seen) if self._spotter else seen
+
+    def follow(self, recording: Recording) -> Iterator[Hands]:
+        self.reset()
+        for item in recording.items:
+            yield self.see(item, recording.is_still)
+
+    def reset(self) -> None:
+        self._backend.reset()
+
+    def close(self) -> None:
+        self._backend.close()

@@ -1,0 +1,1 @@
+"""The host's side of signbox: data sets, training, export, evaluation and benchmarks."""

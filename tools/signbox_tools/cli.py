@@ -1,0 +1,56 @@
+"""The `signbox-tools` command line."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from signbox.cli import dispatch
+
+TRAINABLE = ["thai", "asl", "touch"]
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="signbox-tools", description="Trains and measures signbox's models.")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    extract = commands.add_parser("extract", help="track the hands in data folders, into the cache")
+    extract.add_argument("folders", nargs="+", type=Path, metavar="FOLDER", help="each with an index.csv")
+    extract.add_argument("--out", type=Path, help="also write a landmark file for each recording here")
+
+    train = commands.add_parser("train", help="build a pack or a model, through to int8")
+    quantize = commands.add_parser("quantize", help="export the float weights that `train` kept as int8 again")
+    evaluate = commands.add_parser("evaluate", help="measure on people left out, and write an HTML report")
+    for command in (train, quantize, evaluate):
+        command.add_argument("name", choices=TRAINABLE)
+        command.add_argument("data", type=Path, metavar="DATA", help="the folder of data sets")
+        command.add_argument("--sources", nargs="+", help="the data sets to train on (default: the shipped recipe)")
+        command.add_argument("--permissive", action="store_true", help="train on permissively licensed sets alone")
+        command.add_argument("--alphabet", type=Path, help="an alphabet.toml to use in place of the shipped one")
+        command.add_argument("--seed", type=int, default=0)
+        command.add_argument("--steps", type=int, help="training steps (default: the shipped recipe's)")
+        command.add_argument("--out", type=Path, help="the folder to write (default: build/NAME)")
+    quantize.add_argument("--weights", type=Path, help="default: beside the --out folder, where `train` keeps them")
+    evaluate.add_argument("--only", nargs="+", metavar="PART", help="run only these parts")
+    evaluate.add_argument("--card", action="store_true", help="write the figures into the card of the pack at --out")
+
+    bench = commands.add_parser("bench", help="CPU time against stock MediaPipe, on the same frames")
+    bench.add_argument("data", type=Path, metavar="DATA", help="the folder of data sets, or a video of your own")
+    bench.add_argument("--only", nargs="+", metavar="CASE", help="run only these cases")
+
+    reproduce = commands.add_parser("reproduce", help="rerun a paper's experiments")
+    reproduce.add_argument("paper", choices=["thai"])
+    reproduce.add_argument("data", type=Path, metavar="DATA")
+    reproduce.add_argument("--out", type=Path, help="the folder for the report (default: build/reproduce-PAPER)")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        return dispatch(_parser(), "signbox_tools", argv)
+    except ModuleNotFoundError as error:
+        print(
+            f'signbox-tools: {error.name} is missing: in the checkout, run pip install ".[tools]"',
+            file=sys.stderr,
+        )
+        return 1

@@ -1,0 +1,1 @@
+"""Labelled recordings, and the landmarks taken from them."""

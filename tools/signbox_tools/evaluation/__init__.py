@@ -1,0 +1,1 @@
+"""Measures packs on people whom they were not trained on."""
