@@ -26,17 +26,21 @@ _MIN_CHANCE = 0.003
 _CANDIDATES = 5
 
 # A hold this long is as likely a stroke as a transition. A fluent signer's shortest strokes last 0.17 s.
-_EVEN_ODDS_S = 0.065
+_EVEN_ODDS_S = 0.08
 # The chance that a deliberate hold is no stroke, whatever the classifier says of it.
-_STRAY = 0.02
+_STRAY = 0.007
+# The classifier's "no stroke" counts for more until a word has begun, and again once the hand has left
+# the space, in palm lengths, in which it was spelling.
+_NONE_OUTSIDE_WORD, _NONE_WITHIN_WORD, _SPELLING_SPACE = 1.5, 0.08, 2.0
+# The share of a shape's chance that its look-alikes get.
 _LOOK_ALIKE = 0.1
 # How much likelier a hold is to go on with the same stroke than to start any one other.
-_STAY = 4.0
+_STAY = 2.0
 # Where signers step between letters: the weight of a letter without a step, and of a stroke with one.
-_UNSTEPPED_LETTER = 0.12
-_STEPPED_STROKE = 0.02
+_UNSTEPPED_LETTER = 0.09
+_STEPPED_STROKE = 0.04
 # In palm lengths. Within a letter a Thai signer's hand moves about 0.2; between letters, over 1.
-_STEP = (0.4, 0.8)
+_STEP = (0.42, 0.72)
 _BOUNCE = (0.3, 0.45)
 # After a gap this long, the same stroke is a new letter, and another stroke no longer belongs to the old one.
 _GAP_S = (0.7, 1.1)
@@ -96,9 +100,11 @@ class Decoder:
         candidates = {self._strokes[i]: odds * chances[i] for i in likeliest if chances[i] > _MIN_CHANCE}
         if odds < 0.02:  # too brief to be anything, but it may show a bounce
             return [self._passed_over(path, hold, 1.0) for path in beam]
-        nothing = 1 + odds * (hold.chances[self._none] + _STRAY)
         merged: dict[tuple[object, ...], Path] = {}
         for path in beam:
+            is_spelling = path.place and abs(path.place.offset_to(hold.place)) < _SPELLING_SPACE
+            none = hold.chances[self._none] * (_NONE_WITHIN_WORD if is_spelling else _NONE_OUTSIDE_WORD)
+            nothing = 1 + odds * (none + _STRAY)
             for option in self._options(path, hold, candidates, nothing):
                 key = (option.strokes, *(letter.sign for letter in option.letters))
                 rival = merged.setdefault(key, option)

@@ -9,8 +9,6 @@ from signbox.network import Network
 from signbox.spelling.features import handshape_features
 
 NOT_A_STROKE = "none"
-# The network is surer than it should be of people whom it has never seen.
-_TEMPERATURE = 1.3
 
 
 class HandshapeClassifier:
@@ -19,4 +17,4 @@ class HandshapeClassifier:
         self._network = network
 
     def __call__(self, points_px: np.ndarray) -> np.ndarray:
-        return softmax(self._network(handshape_features(points_px))[0] / _TEMPERATURE)
+        return softmax(self._network(handshape_features(points_px))[0])

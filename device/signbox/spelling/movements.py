@@ -41,13 +41,15 @@ class MovementWatcher:
         # The palm's frame is mirrored already.
         self._templates = [legs] if self._is_pointer else [legs, -legs.conjugate()]
         self._path: deque[_Sample] = deque()
+        self._ended: _Sample | None = None
         self._pose_began_t = self._posed_t = -math.inf
 
-    def is_in_start_pose(self, glimpse: Glimpse) -> bool:
+    def _is_in_start_pose(self, glimpse: Glimpse) -> bool:
         return bool(glimpse.chances[self._starts].sum() > 0.4)
 
     def reset(self) -> None:
         self._path.clear()
+        self._ended = None
 
     def feed(self, glimpse: Glimpse) -> Hold | None:
         sample = self._sample(glimpse)
@@ -67,10 +69,22 @@ class MovementWatcher:
         if start is None:
             return None
         self._path.clear()
+        self._ended = sample
         return Hold(start, glimpse.t, _EVIDENCE_S, self._chances, Place.of(glimpse.points_px), is_movement=True)
 
+    def is_following_through(self, glimpse: Glimpse) -> bool:
+        """The hand keeps its shape after a movement, and where it comes to rest is no new letter."""
+        sample = self._ended and self._sample(glimpse)
+        if self._ended and sample:
+            reach = 0.6 if self._is_pointer else 3.0
+            is_near = abs(sample.tip - self._ended.tip) < reach * sample.palm
+            if is_near and (sample.in_start_pose or self._is_pointer):
+                return True
+        self._ended = None
+        return False
+
     def _sample(self, glimpse: Glimpse) -> _Sample | None:
-        posed = self.is_in_start_pose(glimpse)
+        posed = self._is_in_start_pose(glimpse)
         if not self._is_pointer:
             tip = FINGERTIPS[0 if self._movement.traced_by == "index" else -1]
             points = glimpse.points_px
@@ -100,5 +114,9 @@ class MovementWatcher:
 
     def _matches(self, legs: np.ndarray) -> bool:
         if len(legs) < len(self._movement.legs) or np.abs(legs).min() < _SHORTEST_LEG:
+            return False
+        # Steps to and fro between letters have Z's directions, but not its descent.
+        descent = self._templates[0].imag.sum()
+        if legs.imag.sum() * descent < 0.35 * np.abs(legs).mean() * descent**2:
             return False
         return any(np.abs(np.angle(legs / template)).max() < _LEG_TOLERANCE_RAD for template in self._templates)

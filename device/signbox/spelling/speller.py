@@ -23,7 +23,7 @@ _COMMIT_LAG = 3
 # The lexicon has no longer word, so a path need remember no more.
 _REMEMBERED_LETTERS = 24
 # A word needs a letter this sure, and this much steady signing: gestures pass through letters, briefly.
-MIN_CONFIDENCE = 0.5
+MIN_CONFIDENCE = 0.45
 _MIN_WORD_S = 0.22
 # Tracking may drop a hand for this long without ending its hold.
 _DROPOUT_S = 0.15
@@ -50,8 +50,7 @@ class Speller:
         self._watchers = [MovementWatcher(name, movement, strokes) for name, movement in movements.items()]
         self._lock = SignerLock()
         self._cutter = HoldCutter()
-        self._t = self._glimpsed_t = -math.inf
-        self._follow_through: tuple[MovementWatcher, Place] | None = None
+        self._t = self._glimpsed_t = self._moving_t = -math.inf
         self._has_written = False
         self._start_word()
 
@@ -111,19 +110,13 @@ class Speller:
         for watcher in self._watchers:
             if movement := watcher.feed(glimpse):
                 self._replace_with(movement)
-                self._follow_through = (watcher, movement.place)
-                return
-        if self._follow_through:
-            # The hand keeps its shape after a movement, and that shape is no new letter.
-            watcher, place = self._follow_through
-            if watcher.is_in_start_pose(glimpse) and abs(place.offset_to(Place.of(glimpse.points_px))) < 2.5:
-                return
-            self._follow_through = None
-        self._decode(self._cutter.feed(glimpse, frame_s))
+        if any(watcher.is_following_through(glimpse) for watcher in self._watchers):
+            self._moving_t = glimpse.t
+        else:
+            self._decode(self._cutter.feed(glimpse, frame_s))
 
     def _lose_hand(self) -> None:
         self._decode(self._cutter.close())
-        self._follow_through = None
         for watcher in self._watchers:
             watcher.reset()
 
@@ -144,7 +137,7 @@ class Speller:
 
     def _is_word_over(self) -> bool:
         best, hold = self._beam[0], self._cutter.open_hold
-        if not (best.strokes or best.letters) or self._t - best.forming.end < WORD_BREAK_S or self._follow_through:
+        if not (best.strokes or best.letters) or self._t - max(best.forming.end, self._moving_t) < WORD_BREAK_S:
             return False
         return hold is None or self.stroke() is None or hold.start - best.forming.end > WORD_BREAK_S
 

@@ -29,7 +29,8 @@ _AIM = np.where(_IS_TIP, 0.14 + 0.17j, 0.1 + 0.18j)
 # A touch this many times the aim away is as likely to be none.
 _MISS = 2.8
 # The tip's landmark lies this many palm lengths inside the finger, and more where the finger was cut short.
-_TIP_INSET = 0.11
+_TIP_INSET = 0.09
+_FINGER_LENGTH = 0.92
 # The touch network has seen one real toucher, so it never rules a spot out, least of all by seeing nothing.
 _PIXEL_FLOOR = 0.015
 _UNSEEN_TOUCH = 0.25
@@ -55,8 +56,8 @@ def _is_pointing(hand: Hand) -> float:
 def _point_of_contact(pointer: Hand) -> complex:
     places, size = in_plane(pointer.points_px), float(palm_length(pointer.points_px))
     finger = places[INDEX_TIP] - places[INDEX_BASE]
-    shortfall = 1 - np.linalg.norm(pointer.points_px[INDEX_TIP] - pointer.points_px[INDEX_BASE]) / size
-    return places[INDEX_TIP] + finger / (abs(finger) + 1e-6) * size * (_TIP_INSET + np.clip(shortfall / 2, 0, 0.2))
+    shortfall = _FINGER_LENGTH - np.linalg.norm(pointer.points_px[INDEX_TIP] - pointer.points_px[INDEX_BASE]) / size
+    return places[INDEX_TIP] + finger / (abs(finger) + 1e-6) * size * (_TIP_INSET + np.clip(0.7 * shortfall, 0, 0.2))
 
 
 def _by_landmarks(open_hand: Hand, pointer: Hand) -> np.ndarray:

@@ -5,6 +5,7 @@ import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from signbox.camera.frame import Frame
@@ -32,6 +33,12 @@ _REMEMBER_S = 0.6
 _REMEMBER_DISTANCE = 3.0
 # A newcomer this much larger than a followed hand is nearer to the camera, and takes its place.
 _NEARER_RATIO = 1.3
+# One in this many searches that find no hand at all is repeated in greyscale.
+_GREY_EVERY = 3
+
+
+def _in_grey(rgb: np.ndarray) -> np.ndarray:
+    return cv2.cvtColor(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
 
 
 @dataclass(eq=False)
@@ -40,6 +47,7 @@ class _Track:
     snapshot: HandSnapshot
     inferred_t: float
     still_looks: int = 0  # how many looks in a row the hand has not changed for
+    grey: bool = False  # a coloured glove is a hand only in greyscale; bare skin is clearer in colour
     slid: complex = 0j
 
     @property
@@ -60,6 +68,7 @@ class Tracker:
         self._tracks: list[_Track] = []
         self._lost: list[tuple[float, Hand]] = []
         self._identities = itertools.count()
+        self._empty_searches = itertools.count()
         self._schedule = SearchSchedule()
         self._last_t = -math.inf
         self._size_px = (0, 0)
@@ -103,7 +112,11 @@ class Tracker:
 
     def _look(self, network: LandmarkFinder, frame: Frame, track: _Track) -> Hand:
         # The network errs differently on a mirror image, so looks at a held hand alternate and are averaged.
-        hand = network(frame.rgb, self._crop(track), track.still_looks % 2 == 1)
+        crop, mirrored = self._crop(track), track.still_looks % 2 == 1
+        hand = network(_in_grey(frame.rgb) if track.grey else frame.rgb, crop, mirrored)
+        if hand.score < MIN_SCORE:
+            track.grey = not track.grey
+            hand = network(_in_grey(frame.rgb) if track.grey else frame.rgb, crop, mirrored)
         if not track.still_looks or not is_same_hand(hand, track.hand):
             return hand
         share = 1 / min(track.still_looks + 1, _AVERAGED_LOOKS)
@@ -148,7 +161,7 @@ class Tracker:
     @staticmethod
     def _renew(track: _Track, hand: Hand, frame: Frame) -> _Track:
         snapshot = HandSnapshot(frame.rgb, around_hand(hand.points_px))
-        return _Track(replace(hand, identity=track.inferred.identity), snapshot, frame.t, track.still_looks)
+        return _Track(replace(hand, identity=track.inferred.identity), snapshot, frame.t, track.still_looks, track.grey)
 
     def _search(self, frame: Frame) -> None:
         known = [track.hand for track in self._tracks]
@@ -156,11 +169,14 @@ class Tracker:
             newcomers = self._finder.beside(frame.rgb, known[0])
         else:
             newcomers = self._finder.in_view(frame.rgb, whole_frame(frame.rgb), known)
+        grey = not (known or newcomers) and next(self._empty_searches) % _GREY_EVERY == 0
+        if grey:
+            newcomers = self._finder.in_view(_in_grey(frame.rgb), whole_frame(frame.rgb))
         for hand in newcomers:
             if len(self._tracks) == MAX_HANDS and not self._make_room(hand):
                 continue
             snapshot = HandSnapshot(frame.rgb, around_hand(hand.points_px))
-            self._tracks.append(_Track(replace(hand, identity=self._identify(hand)), snapshot, frame.t))
+            self._tracks.append(_Track(replace(hand, identity=self._identify(hand)), snapshot, frame.t, grey=grey))
 
     def _expects_partner(self, known: list[Hand]) -> bool:
         """Every other search beside a lone open or pointing hand is a close look for the hand that it hides."""

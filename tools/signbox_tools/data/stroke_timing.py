@@ -10,8 +10,8 @@ from signbox.simulation.choreography import LetterTiming, Pace
 from signbox_tools.data.index import read_table
 
 _FPS = 29
-# The set has no hand size. This is a large hand in its 1280x720 frames, which makes the steps short.
-_PALM_PX = 160
+# The set has no hand size. With this one, the median step between letters is about one palm length.
+_PALM_PX = 130
 
 
 def load_timings(folder: Path) -> dict[int, list[LetterTiming]]:

@@ -18,15 +18,25 @@ def as_still(*hands: np.ndarray) -> Hands:
     return Hands(0.0, (1280, 720), tuple(Hand(points * scale) for points in hands if np.isfinite(points).all()))
 
 
+def likeliest_handshapes(left_out: LeftOut, source: str, own_shapes_only: bool = False) -> Figure:
+    pack = left_out.pack_without(source)
+    mode: SpellingMode = "numbers" if source == "asl-digits" else "spell"
+    strokes = {stroke for reading in pack.alphabet.readings(mode) for stroke in reading}
+    shapes = left_out.shapes.only(source).named_as(strokes)
+    labels, title = shapes.labels.tolist(), f"Likeliest handshape, `{source}` left out"
+    if own_shapes_only:
+        names = np.array(pack.handshapes.names)
+        own = np.isin(names, labels)
+        chosen = [str(names[(pack.handshapes(points) * own).argmax()]) for points in shapes.points]
+        return accuracy(f"{title}, among its own {len(set(labels))} poses", list(zip(labels, chosen, strict=True)))
+    speller = Speller(pack, mode)
+    read = [speller.read_still(as_still(points))[1] for points in shapes.points]
+    return accuracy(title, list(zip(labels, read, strict=True)))
+
+
 def handshapes(left_out: LeftOut) -> Iterator[Figure]:
     for source in left_out.job.sources:
-        if source in {GENERAL_SIGNING, "asl-spelling"}:  # no letters; measured as clips
-            continue
-        pack = left_out.pack_without(source)
-        mode: SpellingMode = "numbers" if source == "asl-digits" else "spell"
-        strokes = {stroke for reading in pack.alphabet.readings(mode) for stroke in reading}
-        shapes = left_out.shapes.only(source).named_as(strokes)
-        speller = Speller(pack, mode)
-        read = [speller.read_still(as_still(points))[1] for points in shapes.points]
-        pairs = list(zip(shapes.labels.tolist(), read, strict=True))
-        yield accuracy(f"Likeliest handshape, `{source}` left out", pairs)
+        if source not in {GENERAL_SIGNING, "asl-spelling"}:  # one has no letters; the other is measured as clips
+            yield likeliest_handshapes(left_out, source)
+        if source.startswith("thai-poses"):  # the first paper's task has no vowels to confuse
+            yield likeliest_handshapes(left_out, source, own_shapes_only=True)

@@ -1,0 +1,1 @@
+"""Hands in, taught word signs out."""
