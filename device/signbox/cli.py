@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from signbox.errors import SignboxError
 
@@ -15,16 +16,42 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
 
     run = commands.add_parser("run", help="read a camera and serve the page")
-    run.add_argument("--source", default="picamera", help="picamera (the default), usb:N, a FILE, or demo")
-    run.add_argument("--port", type=int, default=8080)
+    run.add_argument("--source", help="picamera (the default), usb:N, a FILE, or demo")
+    run.add_argument("--port", type=int, help="default: 8080")
+    run.add_argument("--config", type=Path, metavar="FILE", help="a TOML file; the options here override it")
 
     read = commands.add_parser("read", help="turn photos, videos and landmark files into text")
     read.add_argument("--json", action="store_true", help="a JSON line for each file, with times and confidences")
-    read.add_argument("--mode", choices=["spell", "numbers"], default="spell")
+    read.add_argument("--mode", choices=["spell", "numbers", "words"], default="spell")
     read.add_argument("files", nargs="+", metavar="FILE")
 
     track = commands.add_parser("track", help="print a file's hands as landmark lines")
     track.add_argument("file", metavar="FILE")
+
+    teach = commands.add_parser("teach", help="teach words, or your own letters, from a few clips of each")
+    teach.add_argument("folder", type=Path, metavar="PACK_DIR", help="your pack; it is made if it is not there")
+    teach.add_argument("examples", type=Path, metavar="EXAMPLES_DIR", help="a subfolder of clips for each sign")
+    teach.add_argument(
+        "--recogniser", choices=["encoder", "csp"], help="csp is weaker, but has no non-commercial terms"
+    )
+
+    signs = commands.add_parser("signs", help="manage taught signs").add_subparsers(dest="action", required=True)
+    listing = signs.add_parser("list", help="each sign's name, kind and number of examples")
+    export = signs.add_parser("export", help="write signs to one file")
+    rename, remove = signs.add_parser("rename"), signs.add_parser("remove")
+    importing = signs.add_parser("import", help="add the signs of an exported file")
+    for command in (listing, export):
+        command.add_argument("pack", metavar="PACK")
+    for command in (rename, remove, importing):
+        command.add_argument("folder", type=Path, metavar="PACK_DIR")
+    for command in (export, importing):
+        command.add_argument("file", type=Path, metavar="FILE")
+    export.add_argument("names", nargs="*", metavar="SIGN", help="default: all")
+    remove.add_argument("names", nargs="+", metavar="SIGN")
+    rename.add_argument("old", metavar="OLD")
+    rename.add_argument("new", metavar="NEW")
+    for command in (teach, importing):
+        command.add_argument("--from", dest="base", metavar="PACK", help="the base of a new pack (default: thai)")
 
     packs = commands.add_parser("packs", help="list, copy and seal packs").add_subparsers(dest="action")
     copy = packs.add_parser("copy", help="copy a pack to a new folder, to edit it")
@@ -35,10 +62,12 @@ def _parser() -> argparse.ArgumentParser:
     )
 
     for command in (run, read):
-        command.add_argument("--pack", default="thai", help="a shipped pack's name, or a folder (default: thai)")
+        command.add_argument("--pack", help="a shipped pack's name, or a folder (default: thai)")
         command.add_argument("--convention", help="another way of signing that the pack lists, such as `older`")
     for command in (run, read, track):
-        command.add_argument("--backend", choices=["litert", "mediapipe"], default="litert")
+        command.add_argument("--backend", choices=["litert", "mediapipe"], help="default: litert")
+    for command in (read, track):
+        command.set_defaults(pack="thai", backend="litert")
     return parser
 
 

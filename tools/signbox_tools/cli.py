@@ -7,7 +7,7 @@ from pathlib import Path
 
 from signbox.cli import dispatch
 
-TRAINABLE = ["thai", "asl", "touch"]
+MODELS = ["thai", "asl", "touch", "encoder"]
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -22,9 +22,12 @@ def _parser() -> argparse.ArgumentParser:
     quantize = commands.add_parser("quantize", help="export the float weights that `train` kept as int8 again")
     evaluate = commands.add_parser("evaluate", help="measure on people left out, and write an HTML report")
     for command in (train, quantize, evaluate):
-        command.add_argument("name", choices=TRAINABLE)
+        command.add_argument("name", choices=MODELS if command is quantize else [*MODELS, "thai-words"])
         command.add_argument("data", type=Path, metavar="DATA", help="the folder of data sets")
         command.add_argument("--sources", nargs="+", help="the data sets to train on (default: the shipped recipe)")
+        command.add_argument(
+            "--add", nargs="+", type=Path, default=[], metavar="FOLDER", help="your own recordings too"
+        )
         command.add_argument("--permissive", action="store_true", help="train on permissively licensed sets alone")
         command.add_argument("--alphabet", type=Path, help="an alphabet.toml to use in place of the shipped one")
         command.add_argument("--seed", type=int, default=0)
@@ -39,9 +42,17 @@ def _parser() -> argparse.ArgumentParser:
     bench.add_argument("--only", nargs="+", metavar="CASE", help="run only these cases")
 
     reproduce = commands.add_parser("reproduce", help="rerun a paper's experiments")
-    reproduce.add_argument("paper", choices=["thai"])
-    reproduce.add_argument("data", type=Path, metavar="DATA")
+    reproduce.add_argument("paper", choices=["thai", "csp"])
+    reproduce.add_argument(
+        "data", type=Path, metavar="DATA", help="thai: the folder of data sets; csp: one set of words"
+    )
+    reproduce.add_argument("--pairs", type=int, help="csp: a seeded sample of this many pairs of words (default: all)")
+    reproduce.add_argument("--classifiers", nargs="+", help="csp: only these (default: all ten)")
     reproduce.add_argument("--out", type=Path, help="the folder for the report (default: build/reproduce-PAPER)")
+
+    voice = commands.add_parser("voice", help="fetch a Piper voice, for the config's speech.voices")
+    voice.add_argument("name", metavar="NAME", help="such as en_US-ljspeech-medium")
+    voice.add_argument("--out", type=Path, default=Path("voices"), help="default: voices")
     return parser
 
 

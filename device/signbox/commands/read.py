@@ -9,8 +9,8 @@ from pathlib import Path
 from signbox.camera.files import open_recording
 from signbox.errors import SignboxError
 from signbox.packs.pack import open_pack
-from signbox.reading import Reading, read_spelling
-from signbox.spelling.speller import Speller
+from signbox.reading import Reading, read_recording, recogniser_for
+from signbox.signs import WORD_BREAK
 from signbox.tracking.eyes import Eyes
 
 
@@ -24,6 +24,7 @@ def _as_json(reading: Reading) -> dict[str, object]:
             "alternatives": [{"sign": a.sign, "confidence": round(a.confidence, 4)} for a in sign.alternatives],
         }
         for sign in reading.signs
+        if sign.sign != WORD_BREAK
     ]
     return {"text": reading.text, "signs": signs} | ({"best": reading.best} if reading.has_best else {})
 
@@ -33,10 +34,10 @@ def main(arguments: Namespace) -> int:
     status = 0
     with contextlib.closing(Eyes.open(arguments.backend)) as eyes:
         for name in arguments.files:
-            speller = Speller(pack, arguments.mode, arguments.convention)
+            recogniser = recogniser_for(pack, arguments.mode, arguments.convention)
             try:
                 recording = open_recording(Path(name))
-                reading = read_spelling(speller, eyes.follow(recording), recording.is_still)
+                reading = read_recording(recogniser, eyes.follow(recording), recording.is_still)
             except SignboxError as error:
                 status = 1
                 if arguments.json:

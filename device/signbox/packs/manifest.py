@@ -2,11 +2,12 @@
 
 import hashlib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
 from signbox.errors import SignboxError
+from signbox.packs.taught import MAX_SIGNS, TaughtSign
 from signbox.storage import write_atomically
 from signbox.validation import naming
 
@@ -16,14 +17,19 @@ MAX_PACK_BYTES = 256 * 2**20
 
 # A plain name, so that no entry can point outside the pack.
 _FileName = Annotated[str, Field(pattern=r"^[^./\\][^/\\]*$")]
+Recogniser = Literal["encoder", "csp"]
 
 
 class Manifest(BaseModel):
-    format: int = FORMAT
+    format: int
     name: str
     language: str
     title: str
     terms: str
+    base: str | None = None  # the pack that this one adds to: a shipped name, or a folder relative to this one
+    recogniser: Recogniser = "encoder"
+    signs: Annotated[list[TaughtSign], Field(max_length=MAX_SIGNS)] = []
+    vectors: str | None = None  # the file of the signs' embeddings
     files: dict[_FileName, str] = {}  # the SHA-256 of each
 
 
@@ -57,7 +63,7 @@ def read_verified(folder: Path, manifest: Manifest) -> dict[str, bytes]:
 
 def write_manifest(folder: Path, manifest: Manifest, files: dict[str, bytes]) -> None:
     checksums = {name: hashlib.sha256(files[name]).hexdigest() for name in sorted(files)}
-    text = manifest.model_copy(update={"files": checksums}).model_dump_json(indent=2)
+    text = manifest.model_copy(update={"files": checksums}).model_dump_json(indent=2, exclude_defaults=True)
     write_atomically(folder / MANIFEST, f"{text}\n".encode())
 
 

@@ -18,12 +18,14 @@ from signbox.packs.manifest import (
     read_verified,
     write_manifest,
 )
+from signbox.packs.words import TaughtWords
 from signbox.shipped import SHIPPED
 from signbox.simulation.hand_model import Pose
-from signbox.spelling.alphabet import Alphabet
+from signbox.spelling.alphabet import Alphabet, Strokes
 from signbox.spelling.features import FEATURE_COUNT
 from signbox.spelling.handshapes import NOT_A_STROKE, HandshapeClassifier
 from signbox.spelling.lexicon import Lexicon
+from signbox.spelling.own_shapes import own_shapes
 from signbox.spelling.touch_rules import FOLDS
 from signbox.validation import naming
 
@@ -31,8 +33,10 @@ ALPHABET = "alphabet.toml"
 HANDSHAPE_MODEL = "handshapes.tflite"
 HANDSHAPES = "handshapes.json"
 LEXICON = "lexicon.txt"
+PHRASES = "phrases.toml"
 CARD = "card.md"
 DEFAULT_PACK = "thai"
+_MAX_BASES = 8
 
 
 class PoseAngles(BaseModel):
@@ -57,30 +61,53 @@ def parse_alphabet(content: bytes) -> Alphabet:
 
 
 class Pack:
-    def __init__(self, manifest: Manifest, files: dict[str, bytes]) -> None:
-        if missing := {ALPHABET, HANDSHAPE_MODEL, HANDSHAPES} - files.keys():
-            raise SignboxError(f"the pack lacks {', '.join(sorted(missing))}")
-        self.manifest, self.files = manifest, files
-        self.alphabet = parse_alphabet(files[ALPHABET])
+    def __init__(self, manifest: Manifest, files: dict[str, bytes], base: "Pack | None" = None) -> None:
+        self.manifest, self.files, self.base = manifest, files, base
+        self.words: TaughtWords = TaughtWords(manifest, files, base.words if base else None)
+        with naming(ALPHABET):
+            alphabet = self.file(ALPHABET)
+        self.alphabet = parse_alphabet(alphabet)
         with naming(HANDSHAPES):
-            shapes = HandshapeList.model_validate_json(files[HANDSHAPES])
+            shapes = HandshapeList.model_validate_json(self.file(HANDSHAPES))
             self.poses = {name: angles.pose() for name, angles in shapes.poses.items()}
         with naming(HANDSHAPE_MODEL):
-            network = Network(files[HANDSHAPE_MODEL])
+            network = Network(self.file(HANDSHAPE_MODEL))
         fits = network.input_shape == (FEATURE_COUNT,) and network.output_shapes == [(len(shapes.names),)]
         if not fits or NOT_A_STROKE not in shapes.names:
             raise SignboxError(f"{HANDSHAPE_MODEL} does not fit {HANDSHAPES}")
-        self.handshapes = HandshapeClassifier(network, shapes.names)
         known = {*shapes.names, *SPOTS, *FOLDS} - {NOT_A_STROKE}
         if unknown := self.alphabet.held_strokes() - known:
             raise SignboxError(
                 f"{ALPHABET}: no stroke is named {', '.join(sorted(unknown))}; there are {' '.join(sorted(known))}"
             )
+        self.handshapes = HandshapeClassifier(network, shapes.names, self._own_shapes())
+
+    def file(self, name: str, default: bytes | None = None) -> bytes:
+        """Its own, or its base's."""
+        if name in self.files:
+            return self.files[name]
+        if self.base:
+            return self.base.file(name, default)
+        if default is None:
+            raise SignboxError("missing from the pack")
+        return default
+
+    def teachable_strokes(self, sign: str) -> Strokes | None:
+        """The handshapes of a letter or digit that is made of handshapes alone."""
+        readings = (self.alphabet.numbers | self.alphabet.spell).get(sign, [])
+        return next((strokes for strokes in readings if set(strokes) <= self.poses.keys()), None)
+
+    def _own_shapes(self) -> list[tuple[str, np.ndarray]]:
+        shapes = self.base._own_shapes() if self.base else []
+        for sign in self.manifest.signs:
+            if sign.kind == "letter" and (strokes := self.teachable_strokes(sign.name)):
+                shapes += [shape for take in self.words.takes(sign) for shape in own_shapes(take.points[:, 0], strokes)]
+        return shapes
 
     @functools.cached_property
     def lexicon(self) -> Lexicon:
         with naming(LEXICON):
-            return Lexicon(self.files.get(LEXICON, b"").decode("utf-8-sig").splitlines())
+            return Lexicon(self.file(LEXICON, b"").decode("utf-8-sig").splitlines())
 
 
 def shipped_packs() -> list[str]:
@@ -95,18 +122,26 @@ def find_pack(name_or_folder: str) -> Path:
     return Path(name_or_folder)
 
 
-def open_pack(name_or_folder: str) -> Pack:
+def open_base(folder: Path, manifest: Manifest, depth: int = 0) -> Pack | None:
+    if manifest.base is None:
+        return None
+    if depth >= _MAX_BASES:
+        raise SignboxError("its bases go round in a circle")
+    return open_pack(manifest.base if manifest.base in shipped_packs() else str(folder / manifest.base), depth + 1)
+
+
+def open_pack(name_or_folder: str, depth: int = 0) -> Pack:
     folder = find_pack(name_or_folder)
     manifest = read_manifest(folder)
     files = read_verified(folder, manifest)
-    with naming(str(folder)):
-        return Pack(manifest, files)
+    with naming(folder):
+        return Pack(manifest, files, open_base(folder, manifest, depth))
 
 
 def seal(folder: Path) -> None:
     """Accepts deliberate edits: checks that the pack works, then renews its checksums."""
     manifest = read_manifest(folder)
     files = read_files(folder, list(manifest.files))
-    with naming(str(folder)):
-        _ = Pack(manifest, files).lexicon
+    with naming(folder):
+        _ = Pack(manifest, files, open_base(folder, manifest)).lexicon
     write_manifest(folder, manifest, files)

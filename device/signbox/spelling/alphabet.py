@@ -50,6 +50,7 @@ class Alphabet(BaseModel):
     numbers: _Signs = {}
     conventions: dict[str, _Signs] = {}
     movements: dict[str, Movement] = {}
+    names: dict[_Sign, str] = {}
 
     def signs(self, mode: SpellingMode) -> dict[str, list[Strokes]]:
         return self.spell if mode == "spell" else self.numbers

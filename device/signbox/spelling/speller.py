@@ -28,6 +28,7 @@ _MIN_WORD_S = 0.22
 # Tracking may drop a hand for this long without ending its hold.
 _DROPOUT_S = 0.15
 _STILL_S = 1.0
+_SPENT_RADIUS = 0.7
 _LONGEST_MOVEMENT_S = 5.0
 _ALTERNATIVES = 3
 _CONFIDENCE_CEILING = 0.99
@@ -52,6 +53,7 @@ class Speller:
         self._cutter = HoldCutter()
         self._t = self._glimpsed_t = self._moving_t = -math.inf
         self._has_written = False
+        self._spent: Hold | None = None
         self._start_word()
 
     def _start_word(self) -> None:
@@ -68,6 +70,7 @@ class Speller:
             self._glimpsed_t = seen.t
             self._take(glimpse, frame_s)
         elif seen.t - self._glimpsed_t > _DROPOUT_S:
+            self._spent = None
             self._lose_hand()
         return signs + (self.flush() if self._is_word_over() else self._commit_old_letters())
 
@@ -79,6 +82,11 @@ class Speller:
         self._has_written |= bool(signs)
         self._start_word()
         return signs
+
+    def interrupt(self) -> None:
+        """Drops what is not committed. A shape that is still being held is not read again."""
+        self._spent, self._has_written = self._cutter.open_hold, True
+        self.flush()
 
     def guess(self) -> list[Sign]:
         """What is not committed yet, as it looks now."""
@@ -107,6 +115,11 @@ class Speller:
         return signs, self._perceiver.strokes[best]
 
     def _take(self, glimpse: Glimpse, frame_s: float) -> None:
+        if spent := self._spent:
+            has_moved = abs(spent.place.offset_to(Place.of(glimpse.points_px))) > _SPENT_RADIUS
+            if not has_moved and glimpse.chances[spent.chances.argmax()] > 0.1:
+                return
+            self._spent = None
         for watcher in self._watchers:
             if movement := watcher.feed(glimpse):
                 self._replace_with(movement)

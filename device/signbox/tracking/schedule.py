@@ -1,10 +1,13 @@
 """Decides when the palm detector is worth running."""
 
+import itertools
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from signbox.camera.frame import Frame
-from signbox.tracking.crop import Crop
+from signbox.tracking.crop import Crop, whole_frame
 from signbox.tracking.stillness import SceneSnapshot
 
 # The shortest time between searches with none, one and two hands followed.
@@ -15,12 +18,18 @@ _SETTLE_S = 0.3
 _HEARTBEAT_S = 2.0
 # A hand that was just lost is probably still there: it gets the shortest period for this long.
 _HURRY_S = 0.3
+# A distant hand is too small for the detector, so most searches zoom in on what moved, down to this
+# share of the frame. One in a few still takes in all of it.
+_SMALLEST_VIEW = 0.45
+_WHOLE_EVERY = 4
 
 
 class SearchSchedule:
     def __init__(self) -> None:
         self._searched_t = self._moved_t = self._lost_t = -math.inf
         self._scene: SceneSnapshot | None = None
+        self._moving: Crop | None = None
+        self._searches = itertools.count()
         self._turn = False
 
     def hurry(self, t: float) -> None:
@@ -30,15 +39,28 @@ class SearchSchedule:
         self._turn = not self._turn
         return self._turn
 
-    def is_due(self, frame: Frame, followed: Sequence[Crop]) -> bool:
-        """Answering yes counts as a search."""
+    def next_view(self, frame: Frame, followed: Sequence[Crop]) -> Crop | None:
+        """Where to search now, if anywhere."""
         waited_s = frame.t - self._searched_t
         if waited_s < _PERIODS_S[0 if frame.t - self._lost_t < _HURRY_S else len(followed)]:
-            return False
+            return None
         scene = SceneSnapshot(frame.rgb)
-        if self._scene is None or scene.differs_from(self._scene, ignoring=followed):
+        changes = scene.changes_since(self._scene or scene, ignoring=followed)
+        if len(changes) or self._scene is None:
             self._moved_t = frame.t
         if frame.t - self._moved_t > _SETTLE_S and waited_s < _HEARTBEAT_S:
-            return False
+            return None
         self._scene, self._searched_t = scene, frame.t
-        return True
+        whole = whole_frame(frame.rgb)
+        if len(changes):
+            self._moving = _around(changes, abs(whole.edge))
+        is_whole_due = next(self._searches) % _WHOLE_EVERY == 0 or frame.t - self._moved_t > _SETTLE_S
+        return (
+            whole if is_whole_due or self._moving is None or abs(self._moving.edge) > abs(whole.edge) else self._moving
+        )
+
+
+def _around(places_px: np.ndarray, frame_side_px: float) -> Crop:
+    low, high = (complex(pick(places_px.real), pick(places_px.imag)) for pick in (np.min, np.max))
+    extent = max((high - low).real, (high - low).imag)
+    return Crop((low + high) / 2, max(extent + 0.2 * frame_side_px, _SMALLEST_VIEW * frame_side_px))

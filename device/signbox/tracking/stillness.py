@@ -71,11 +71,12 @@ class SceneSnapshot:
         # A shaking camera changes a cell in proportion to the edges around it.
         self._edges = cv2.morphologyEx(self._cells, cv2.MORPH_GRADIENT, np.ones((3, 3)))
 
-    def differs_from(self, earlier: "SceneSnapshot", ignoring: Sequence[Crop]) -> bool:
+    def changes_since(self, earlier: "SceneSnapshot", ignoring: Sequence[Crop]) -> np.ndarray:
+        """The complex places, in pixels, where something has moved."""
         changed = np.abs(self._cells - earlier._cells) > 0.08 + 0.25 * earlier._edges
         centres = (np.arange(_SCENE_CELLS) + 0.5) / _SCENE_CELLS
         rows, columns = np.nonzero(changed)
         places = self._view.to_frame(centres[columns] + 1j * centres[rows])
         for crop in ignoring:
             places = places[np.abs(places - crop.centre) > 0.6 * abs(crop.edge)]
-        return len(places) >= 2
+        return places if len(places) >= 2 else places[:0]

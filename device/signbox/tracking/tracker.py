@@ -85,8 +85,9 @@ class Tracker:
         self._last_t, self._size_px = frame.t, frame.size_px
         self._lost = [(t, hand) for t, hand in self._lost if frame.t - t < _REMEMBER_S]
         self._follow(frame)
-        if self._every_frame or self._schedule.is_due(frame, [self._crop(track) for track in self._tracks]):
-            self._search(frame)
+        view = self._schedule.next_view(frame, [self._crop(track) for track in self._tracks])
+        if view or self._every_frame:
+            self._search(frame, view or whole_frame(frame.rgb))
         return Hands(frame.t, frame.size_px, tuple(track.hand for track in self._tracks))
 
     @staticmethod
@@ -163,15 +164,15 @@ class Tracker:
         snapshot = HandSnapshot(frame.rgb, around_hand(hand.points_px))
         return _Track(replace(hand, identity=track.inferred.identity), snapshot, frame.t, track.still_looks, track.grey)
 
-    def _search(self, frame: Frame) -> None:
+    def _search(self, frame: Frame, view: Crop) -> None:
         known = [track.hand for track in self._tracks]
         if self._expects_partner(known):
             newcomers = self._finder.beside(frame.rgb, known[0])
         else:
-            newcomers = self._finder.in_view(frame.rgb, whole_frame(frame.rgb), known)
+            newcomers = self._finder.in_view(frame.rgb, view, known)
         grey = not (known or newcomers) and next(self._empty_searches) % _GREY_EVERY == 0
         if grey:
-            newcomers = self._finder.in_view(_in_grey(frame.rgb), whole_frame(frame.rgb))
+            newcomers = self._finder.in_view(_in_grey(frame.rgb), view)
         for hand in newcomers:
             if len(self._tracks) == MAX_HANDS and not self._make_room(hand):
                 continue

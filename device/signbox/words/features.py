@@ -13,7 +13,6 @@ FEATURE_COUNT = 2 * (63 + _PAIRS.shape[1] + 8) + 8
 _LIMIT = 2.5
 # The usual place of a signing hand, in frame heights.
 _MIDDLE = np.array([0, 0.55], np.float32)
-POS = 1.0
 
 
 def word_features(points: np.ndarray, presence: np.ndarray) -> np.ndarray:
@@ -31,7 +30,7 @@ def word_features(points: np.ndarray, presence: np.ndarray) -> np.ndarray:
         2 * distances - 1.5,
         0.7 * travel[..., 0, :],
         2.5 * np.gradient(travel, axis=-4)[..., 0, :],
-        POS * 6 * (places[..., 0, :] - _MIDDLE),
+        6 * (places[..., 0, :] - _MIDDLE),
         3 * np.log(sizes / palm)[..., 0],
         presence[..., None],
     ]

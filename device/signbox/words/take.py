@@ -8,6 +8,7 @@ import numpy as np
 from signbox.hands import Hands, palm_centre, palm_length
 from signbox.signer import SignerLock
 
+LONGEST_TAKE_S = 20
 # A hand rests while it is this many palm lengths below the sign's highest point, at either end of it.
 _REST_DROP = 3.0
 # A second hand that is seen for less than this share of the sign is a glitch, or on its way down.

@@ -10,7 +10,7 @@ from signbox.packs.pack import ALPHABET, CARD, open_pack
 from signbox.storage import write_atomically
 from signbox.validation import naming
 from signbox_tools.cards import with_accuracy
-from signbox_tools.evaluation import sequences, stills, touches, videos
+from signbox_tools.evaluation import sequences, stills, touches, videos, words
 from signbox_tools.evaluation.coverage import coverage
 from signbox_tools.evaluation.figures import Figure
 from signbox_tools.evaluation.left_out import LeftOut
@@ -23,6 +23,8 @@ _PARTS: dict[str, list[_Part]] = {
     "thai": [*_SPELLING, videos.joined_letters, sequences.consonants, sequences.words_and_names],
     "asl": [*_SPELLING, videos.words],
     "touch": [touches.thai_photos, touches.other_people],
+    "encoder": [words.forty_two, words.three_examples],
+    "thai-words": [words.thai_words],
 }
 
 

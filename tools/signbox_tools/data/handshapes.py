@@ -127,5 +127,5 @@ def load_shapes(data: Path, sources: list[str]) -> Shapes:
             found = (_from_general_signing if source == GENERAL_SIGNING else _from_archive)(archive)
         else:
             raise SignboxError(f"{data} has no data set named {source}")
-        rows += [(points, label, source, signer) for points, label, signer in found if label not in _MOVING]
+        rows += [(points, label, Path(source).name, signer) for points, label, signer in found if label not in _MOVING]
     return Shapes(*(np.array(column) for column in zip(*rows, strict=True)))

@@ -8,6 +8,7 @@ import cv2
 from signbox.camera.files import Recording
 from signbox.camera.frame import Frame
 from signbox.hands import Hands
+from signbox.tracking.tracker import _in_grey
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,12 @@ def mirror(item: Frame | Hands) -> Frame | Hands:
         return Frame(item.t, cv2.flip(item.rgb, 1))
     shift = (item.size_px[0], 0, 0)
     return replace(item, hands=tuple(replace(h, points_px=h.points_px * (-1, 1, 1) + shift) for h in item.hands))
+
+
+class InGrey(Playback):
+    def _play(self, items: Iterator[Frame | Hands]) -> Iterator[Frame | Hands]:
+        for item in super()._play(items):
+            yield Frame(item.t, _in_grey(item.rgb)) if isinstance(item, Frame) else item
 
 
 AS_RECORDED = Playback()

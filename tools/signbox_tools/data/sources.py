@@ -26,6 +26,10 @@ SOURCES = {
     "asl-spelling": Source("SakuraGone/ASL_Finger_Spelling", NONE_STATED),
     "german-words": Source("Tachionstrahl/SignLanguageRecognition", "Apache-2.0"),
     "thai-point-on-hand": Source("s0ngkran/mediapipe_investigation", NONE_STATED),
+    "asl-words": Source(
+        "Li et al. 2020 (WLASL); landmarks from ethanfarah/live-fingering", "C-UDA 1.0; no commercial use"
+    ),
+    "thai-words": Source("SirawitN/CV2022-2_Term_Project", NONE_STATED),
     "handedness": Source("s0ngkran/mediapipe_investigation", NONE_STATED),
 }
 

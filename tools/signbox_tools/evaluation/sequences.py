@@ -6,7 +6,7 @@ import numpy as np
 
 from signbox.hands import WRIST, Hands, PalmFrame, finger_reach, gap_between, in_plane, palm_length
 from signbox.packs.pack import Pack
-from signbox.reading import read_spelling
+from signbox.reading import read_recording
 from signbox.signs import Sign
 from signbox.simulation.cast import Contact, ModelCast, posed_contact
 from signbox.simulation.choreography import Choreography
@@ -92,7 +92,7 @@ class Stage:
     def read(self, text: str) -> list[Sign]:
         keys = Choreography(self.pack.alphabet, self._cast, self._pace).spell(text).lower(0.1).keys
         frames = film(keys, errors=self._errors, seed=int(self.rng.integers(2**31)))
-        return read_spelling(Speller(self.pack), frames).signs
+        return read_recording(Speller(self.pack), frames).signs
 
 
 def _text(signs: list[Sign]) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from signbox.hands import SPOTS, Hands
 from signbox.packs.pack import Pack
-from signbox.reading import read_spelling
+from signbox.reading import read_recording
 from signbox.simulation.cast import with_tip_at
 from signbox.spelling.rules import Rules
 from signbox.spelling.speller import Speller
@@ -27,7 +27,7 @@ _POINTING_INDEX = slice(21, 25)
 def touched_spot(pack: Pack, frames: Sequence[Hands], rules: Rules = PRODUCT_RULES) -> str | None:
     """The spot that the text stands for; other text, such as a wrong or a second sign, as it is."""
     speller = Speller(pack, rules=rules)
-    text = read_spelling(speller, frames, is_still=len(frames) == 1).text
+    text = read_recording(speller, frames, is_still=len(frames) == 1).text
     if text:
         (strokes, *_) = pack.alphabet.spell.get(text, [()])
         return strokes[0] if len(strokes) == 1 and strokes[0] in SPOTS else text
@@ -104,7 +104,7 @@ def other_people(left_out: LeftOut) -> Iterator[Figure]:
         pairs = [(label, touched_spot(pack, frames)) for label, frames in theirs if label != "none"]
         yield accuracy(f"`bsl-vowels` fingertip {kind}", pairs)
     texts = [
-        read_spelling(Speller(pack), f, len(f) == 1).text
+        read_recording(Speller(pack), f, len(f) == 1).text
         for e, f in zip(entries, clips, strict=True)
         if e.label == "none"
     ]

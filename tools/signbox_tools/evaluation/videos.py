@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from signbox.hands import WRIST, Hands
 from signbox.packs.pack import Pack
-from signbox.reading import read_spelling
+from signbox.reading import read_recording
 from signbox.spelling.speller import Speller
 from signbox_tools.data.handshapes import highest_first
 from signbox_tools.data.index import Entry, read_index
@@ -19,7 +19,7 @@ _SLOW_CAMERA = Playback(fps=10)
 
 
 def spelled(pack: Pack, frames: Iterable[Hands]) -> str:
-    return read_spelling(Speller(pack), frames).text
+    return read_recording(Speller(pack), frames).text
 
 
 def _clips(left_out: LeftOut, folder: str) -> list[Entry]:

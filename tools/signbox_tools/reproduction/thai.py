@@ -105,7 +105,7 @@ def _spots(left_out: LeftOut) -> list[Table]:
         "photos at 220 px, plain background, tracked as stock MediaPipe would. signbox is cross-validated in time."
     )
     cnn_note = (
-        "The paper's VGG was tested on 396 photos that we do not have. Ours is a five-layer network at 64 px, tested on "
+        "The paper's VGG was tested on 396 photos that we lack. Ours is a five-layer network at 64 px, tested on "
         "the paper's validation split, whose photos lie between the training photos in time."
     )
     return [
@@ -153,7 +153,7 @@ def _handedness(data: Path) -> Table:
         across = sorted(hands, key=lambda hand: palm_centre(hand.points_px).real)
         return [hand.side for hand in across] == entry.label.split("_")[1::2]
 
-    note = "The paper's 240 photos. signbox never relies on a hand's side; this is the network's guess through its tracker."
+    note = "The paper's 240 photos. signbox never relies on a hand's side; this is only the network's guess."
     return Table("Handedness", note, _HEADER, _by_group(data / "handedness", sides_right, _PAPER_HANDEDNESS))
 
 

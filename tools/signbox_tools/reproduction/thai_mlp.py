@@ -1,6 +1,7 @@
 """Sanalohit and Katanyukul's one-hand networks (their section 3.2), and their test of the two."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import jax
@@ -64,10 +65,7 @@ def _accuracy(training: Shapes, test: Shapes, relative: bool, rng: np.random.Gen
     names = np.unique(training.labels)
     inputs = coordinates(sample.points, relative)
     widths = (inputs.shape[1], *_HIDDEN, len(names))
-    layers = [
-        (rng.normal(0, np.sqrt(2 / a), (a, b)), np.ones(b), np.zeros(b))
-        for a, b in zip(widths, widths[1:], strict=False)
-    ]
+    layers = [(rng.normal(0, np.sqrt(2 / a), (a, b)), np.ones(b), np.zeros(b)) for a, b in pairwise(widths)]
     targets = (sample.labels[:, None] == names).astype(np.float32)
     layers = _train(layers, inputs, targets, rng.integers(len(sample), size=(_STEPS, _BATCH)))
     logits = _logits(layers, np.concatenate([inputs, coordinates(test.points, relative)]), slice(len(inputs)))

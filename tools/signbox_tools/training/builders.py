@@ -7,6 +7,7 @@ from typing import Protocol
 from signbox_tools.data.handshapes import load_shapes
 from signbox_tools.data.palms import TOUCH_SOURCES, load_palms
 from signbox_tools.data.sources import source_named
+from signbox_tools.training.encoder import EncoderBuilder
 from signbox_tools.training.layers import FloatModel
 from signbox_tools.training.recipes import HANDSHAPE_SOURCES, Job
 from signbox_tools.training.spelling_pack import PackBuilder
@@ -24,7 +25,8 @@ def job_from(arguments: Namespace) -> Job:
     sources = arguments.sources or HANDSHAPE_SOURCES
     if arguments.permissive:
         sources = [name for name in sources if source_named(name).is_permissive]
-    return Job(arguments.name, arguments.data, list(sources), arguments.alphabet, arguments.seed, arguments.steps)
+    sources = [*sources, *(str(folder.resolve()) for folder in arguments.add)]
+    return Job(arguments.name, arguments.data, sources, arguments.alphabet, arguments.seed, arguments.steps)
 
 
 def out_folder(arguments: Namespace) -> Path:
@@ -39,6 +41,8 @@ def weights_path(folder: Path) -> Path:
 def builder_for(job: Job) -> Builder:
     if job.name == "touch":
         return TouchBuilder(job, load_palms(job.data, TOUCH_SOURCES))
+    if job.name == "encoder":
+        return EncoderBuilder(job)
     return PackBuilder(job, load_shapes(job.data, job.sources))
 
 

@@ -6,17 +6,19 @@ import numpy as np
 
 from signbox.errors import SignboxError
 from signbox.hands import SPOTS
-from signbox.packs.manifest import Manifest, write_pack
+from signbox.packs.manifest import FORMAT, Manifest, write_pack
 from signbox.packs.pack import (
     ALPHABET,
     CARD,
     HANDSHAPE_MODEL,
     HANDSHAPES,
     LEXICON,
+    PHRASES,
     HandshapeList,
     Pack,
     parse_alphabet,
 )
+from signbox.shipped import SHIPPED
 from signbox.spelling.features import FEATURE_COUNT, handshape_features
 from signbox.spelling.handshapes import NOT_A_STROKE
 from signbox.spelling.touch_rules import FOLDS
@@ -24,7 +26,7 @@ from signbox.validation import naming
 from signbox_tools.cards import new_card
 from signbox_tools.data.handshapes import Shapes
 from signbox_tools.data.sources import terms_of
-from signbox_tools.training.export import export_int8
+from signbox_tools.training.export import export_classifier
 from signbox_tools.training.handshapes import STEPS, draw_examples, train_handshapes, with_simulated
 from signbox_tools.training.layers import FloatModel
 from signbox_tools.training.poses import typical_pose
@@ -58,7 +60,7 @@ class PackBuilder:
         if model.input_shape != (FEATURE_COUNT,) or len(model.weights[-1][1]) != len(self.names):
             raise SignboxError("these weights were trained for another alphabet")
         calibration, _ = draw_examples(self._training, self.names, 1000, np.random.default_rng(self._job.seed))
-        exported = export_int8(model, calibration, handshape_features(self._validation.points))
+        exported = export_classifier(model, calibration, handshape_features(self._validation.points))
         poses = {name: typical_pose(self._training, name, self.names, model) for name in self.names[:-1]}
         recipe, spellable = RECIPES[self._job.pack_name], set(self._alphabet.spell)
         terms = terms_of(self._sources)
@@ -72,9 +74,12 @@ class PackBuilder:
             HANDSHAPE_MODEL: exported.model,
             HANDSHAPES: HandshapeList(names=self.names, poses=poses).model_dump_json().encode() + b"\n",
             LEXICON: "".join(f"{word}\n" for word in recipe.words() if set(word) <= spellable).encode(),
+            PHRASES: (SHIPPED / self._job.pack_name / PHRASES).read_bytes(),
             CARD: new_card(recipe.title, about, self._sources),
         }
-        manifest = Manifest(name=self._job.name, language=recipe.language, title=recipe.title, terms=terms)
+        manifest = Manifest(
+            format=FORMAT, name=self._job.name, language=recipe.language, title=recipe.title, terms=terms
+        )
         return Pack(manifest, files), exported.agreement
 
     def write(self, model: FloatModel, folder: Path) -> float:

@@ -23,7 +23,7 @@ from signbox_tools.data.palms import (
     load_pointers,
     photo_pixels,
 )
-from signbox_tools.training.export import Exported, export_int8
+from signbox_tools.training.export import Exported, export_classifier
 from signbox_tools.training.layers import FloatModel, fit
 from signbox_tools.training.pasting import Paster
 from signbox_tools.training.recipes import Job
@@ -107,7 +107,7 @@ class TouchBuilder:
 
     def quantize(self, model: FloatModel) -> Exported:
         examples = self._examples(self._job.seed + 1)
-        return export_int8(model, examples.draw(200)[0], examples.draw(1500)[0])
+        return export_classifier(model, examples.draw(200)[0], examples.draw(1500)[0])
 
     def write(self, model: FloatModel, folder: Path) -> float:
         exported = self.quantize(model)

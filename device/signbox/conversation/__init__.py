@@ -1,0 +1,1 @@
+"""The conversation between a customer and a clerk: one state machine, one view."""

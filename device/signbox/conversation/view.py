@@ -1,0 +1,58 @@
+"""Everything that a screen shows."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from signbox.reading import Mode
+
+Hint = Literal["too_dark", "too_far", "cut_off"]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One letter or word of the draft."""
+
+    text: str
+    alternatives: tuple[str, ...] = ()
+    is_doubtful: bool = False
+
+
+@dataclass(frozen=True)
+class Message:
+    sender: Literal["customer", "clerk"]
+    text: str
+    media: int | None = None
+    is_urgent: bool = False
+
+
+@dataclass(frozen=True)
+class SharedView:
+    """What the clerk may see: nothing that the customer has not confirmed."""
+
+    customer_number: int
+    messages: tuple[Message, ...]
+    is_composing: bool
+    is_speaking: bool
+    speech_fault: str | None
+    camera_fault: str | None
+    is_simulated: bool
+    wipe_in_s: int | None
+
+
+@dataclass(frozen=True)
+class View:
+    shared: SharedView
+    mode: Mode
+    modes: tuple[Mode, ...]
+    text: str  # the draft and the guess, in written order: what confirming would say
+    draft: tuple[Cell, ...]
+    guess: tuple[Cell, ...]
+    stroke: str | None
+    completions: tuple[str, ...]
+    can_undo: bool
+    is_full: bool
+    hint: Hint | None
+    has_hands: bool
+    confirm_progress: float
+    practising: str | None
+    practice_read: str | None

@@ -1,0 +1,1 @@
+"""The portable unit's screen, buttons and LED."""

@@ -1,0 +1,1 @@
+"""Speaking, and the clerk's dictation."""

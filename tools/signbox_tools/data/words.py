@@ -1,0 +1,85 @@
+"""Sets of word signs."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from signbox.errors import SignboxError
+from signbox.hands import Hands
+from signbox.validation import naming
+from signbox.words.take import Take
+from signbox_tools.data.clips import ClipSet
+from signbox_tools.data.extract import extract
+from signbox_tools.data.index import Entry, read_index
+from signbox_tools.data.playback import AS_RECORDED, Playback
+
+WLASL, THAI_WORDS = "asl-words", "thai-words"
+# Clip files keep neither; these are typical of WLASL.
+_FPS, _SIZE_PX = 13, (1050, 700)
+_LSA64_NAME = re.compile(r"(\d{3})_(\d{3})_\d{3}\.mp4", re.IGNORECASE)
+# LSA64's first 42 signs are its one-handed ones, which the paper uses.
+_LSA64_ONE_HANDED = 42
+_TUNING_WORDS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class WordClip:
+    word: str
+    signer: str
+    frames: list[Hands]
+    take: Take | None
+    variant: str = ""
+
+
+def _entries(folder: Path) -> list[Entry]:
+    if (folder / "index.csv").exists():
+        return read_index(folder)
+    named = ((path, _LSA64_NAME.fullmatch(path.name)) for path in sorted(folder.rglob("*")))
+    entries = [Entry(path, m[1], m[2], {}) for path, m in named if m and int(m[1]) <= _LSA64_ONE_HANDED]
+    if not entries:
+        raise SignboxError(f"{folder}: it has neither an index.csv nor LSA64's SIGN_SIGNER_TAKE.mp4 files")
+    return entries
+
+
+def load_videos(folder: Path, playback: Playback = AS_RECORDED) -> list[WordClip]:
+    entries = _entries(folder)
+    clips = extract([entry.path for entry in entries], playback)
+    return [WordClip(e.label, e.signer, frames, Take.of(frames)) for e, frames in zip(entries, clips, strict=True)]
+
+
+def load_archive(path: Path, words: list[str] | None = None, keep_frames: bool = True) -> list[WordClip]:
+    clips = ClipSet.load(path)
+    labels = clips.arrays["label"]
+    signers, variants = (clips.arrays.get(name, np.zeros(len(labels), int)) for name in ("signer", "variant"))
+    chosen = np.arange(len(labels)) if words is None else np.flatnonzero(np.isin(labels, words))
+    result = []
+    for index in tqdm(chosen, path.stem, unit="clip", leave=False, disable=None):
+        frames = clips.clip(index, _FPS, _SIZE_PX)
+        kept = frames if keep_frames else []
+        result.append(WordClip(str(labels[index]), str(signers[index]), kept, Take.of(frames), str(variants[index])))
+    return result
+
+
+def wlasl_splits(data: Path) -> dict[str, list[str]]:
+    """`words42` and `new100` are for testing; `tuning` chose the design and thresholds; `training` is the rest."""
+    path = data / f"{WLASL}-splits.json"
+    with naming(path):
+        splits = json.loads(path.read_bytes())
+    arrays = ClipSet.load(data / f"{WLASL}.npz").arrays
+    rest = sorted(set(arrays["label"].tolist()) - {*splits["words42"], *splits["new100"]})
+    common = [word for word in rest if len(set(arrays["signer"][arrays["label"] == word])) >= 7]
+    tuning = np.random.default_rng(1).permutation(common)[:_TUNING_WORDS].tolist()
+    return splits | {"tuning": tuning, "training": sorted(set(rest) - set(tuning))}
+
+
+def takes_by_word(clips: Iterable[WordClip]) -> dict[str, list[Take]]:
+    takes: dict[str, list[Take]] = {}
+    for clip in clips:
+        if clip.take:
+            takes.setdefault(clip.word, []).append(clip.take)
+    return takes
