@@ -13,8 +13,9 @@ from signbox.words.encoder import Encoder, shipped_encoder
 from signbox.words.take import Take
 from signbox.words.vocabulary import Vocabulary
 
-# The likeness at which a take counts as a word, chosen so that about nine in ten untaught signs fall short.
-THRESHOLDS = {"encoder": 0.6, "csp": 0.6}
+# The likeness, lead included, at which a take counts as a word. Set so that four in five untaught signs fall
+# short, and talking gives no word.
+THRESHOLDS = {"encoder": 0.68, "csp": 1.0}
 
 
 def pack_vectors(vectors: dict[str, np.ndarray], encoder: Encoder) -> tuple[str, bytes]:

@@ -108,7 +108,7 @@ class Choreography:
         self._go(seconds, with_tip_at(last.leading, complex(in_plane(folded[FINGERTIPS[finger]]))), folded)
 
     def _trace(self, movement: Movement) -> None:
-        self._stay(0.15)
+        self._stay(0.05 if movement.traced_by == "pointer" else 0.15)
         for direction in np.exp(1j * np.radians(movement.legs)):
             last = self.keys[-1]
             tip = complex(in_plane(last.leading[INDEX_TIP])) + _LEG_LENGTH * direction

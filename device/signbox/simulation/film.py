@@ -9,7 +9,7 @@ import numpy as np
 from signbox.hands import WRIST, Hand, Hands, gap_between
 from signbox.simulation.choreography import KeyPose
 
-SIZE_PX = (960, 720)
+SIZE_PX = (760, 570)
 _PALM_PX = 110
 
 

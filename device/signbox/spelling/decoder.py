@@ -39,6 +39,8 @@ _STAY = 2.0
 # Where signers step between letters: the weight of a letter without a step, and of a stroke with one.
 _UNSTEPPED_LETTER = 0.09
 _STEPPED_STROKE = 0.04
+# A touch needs no step from the letter before it, or to the one after.
+_NEXT_TOUCH = 0.5
 # In palm lengths. Within a letter a Thai signer's hand moves about 0.2; between letters, over 1.
 _STEP = (0.42, 0.72)
 _BOUNCE = (0.3, 0.45)
@@ -57,6 +59,7 @@ class Letter(NamedTuple):
     start: float
     end: float
     steady_s: float
+    clear_s: float = 0.0  # the part of that which was clearly some stroke
 
 
 class Path(NamedTuple):
@@ -100,12 +103,13 @@ class Decoder:
         candidates = {self._strokes[i]: odds * chances[i] for i in likeliest if chances[i] > _MIN_CHANCE}
         if odds < 0.02:  # too brief to be anything, but it may show a bounce
             return [self._passed_over(path, hold, 1.0) for path in beam]
+        clear_s = hold.steady_s * self._clarity(hold.chances)
         merged: dict[tuple[object, ...], Path] = {}
         for path in beam:
             is_spelling = path.place and abs(path.place.offset_to(hold.place)) < _SPELLING_SPACE
             none = hold.chances[self._none] * (_NONE_WITHIN_WORD if is_spelling else _NONE_OUTSIDE_WORD)
             nothing = 1 + odds * (none + _STRAY)
-            for option in self._options(path, hold, candidates, nothing):
+            for option in self._options(path, hold, candidates, nothing, clear_s):
                 key = (option.strokes, *(letter.sign for letter in option.letters))
                 rival = merged.setdefault(key, option)
                 if rival is not option:
@@ -124,9 +128,17 @@ class Decoder:
                 finished.append(option._replace(weight=option.weight * (1 if known else _UNFINISHED_WORD)))
         return normalised(finished)
 
-    def _options(self, path: Path, hold: Hold, candidates: dict[str, float], nothing: float) -> Iterator[Path]:
+    def _clarity(self, chances: np.ndarray) -> float:
+        """Gestures pass near letters, and clasped hands near touches, but seldom squarely."""
+        best = int(chances.argmax())
+        doubt = 1.5 * chances[self._none] + 0.25 * (self._strokes[best] in _TWO_HANDED)
+        return ramp(chances[best] - doubt, 0.15, 0.6)
+
+    def _options(
+        self, path: Path, hold: Hold, candidates: dict[str, float], nothing: float, clear_s: float
+    ) -> Iterator[Path]:
         yield self._passed_over(path, hold, nothing)
-        fresh = Letter("", hold.start, hold.end, hold.steady_s)
+        fresh = Letter("", hold.start, hold.end, hold.steady_s, clear_s)
         if path.place is None or not path.strokes:
             for stroke, odds in candidates.items():
                 if (stroke,) in self._beginnings:
@@ -136,7 +148,9 @@ class Decoder:
         offset = path.place.offset_to(hold.place)
         gap = ramp(hold.start - path.forming.end, *_GAP_S)
         stepped = max(ramp(abs(offset), *_STEP), gap)
-        longer = Letter("", path.forming.start, hold.end, path.forming.steady_s + hold.steady_s)
+        longer = Letter(
+            "", path.forming.start, hold.end, path.forming.steady_s + hold.steady_s, path.forming.clear_s + clear_s
+        )
         closed = list(self._close_letter(path))
         for stroke, odds in candidates.items():
             weight = path.weight * odds
@@ -154,8 +168,7 @@ class Decoder:
                     moved = gap if two_handed or stroke.startswith(path.strokes[-1]) else stepped
                     weight_within = weight * _STEPPED_STROKE**moved
                     yield Path(weight_within, path.letters, (*path.strokes, stroke), longer, hold.place)
-                changes_hands = (stroke in _TWO_HANDED) != (path.strokes[-1] in _TWO_HANDED)
-                as_new_letter = 1.0 if changes_hands else self._unstepped ** (1 - stepped)
+                as_new_letter = _NEXT_TOUCH if two_handed else self._unstepped ** (1 - stepped)
             if as_new_letter and (stroke,) in self._beginnings:
                 for done in closed:
                     yield Path(done.weight * odds * as_new_letter, done.letters, (stroke,), fresh, hold.place)
@@ -202,5 +215,5 @@ def rivals(finished: Beam, letter: Letter) -> dict[str, float]:
         overlaps = {other: min(other.end, letter.end) - max(other.start, letter.start) for other in path.letters}
         nearest = max(overlaps, key=overlaps.__getitem__, default=None)
         if nearest and overlaps[nearest] > 0:
-            support[nearest.sign] += path.weight
+            support[nearest.sign] += float(path.weight)
     return support

@@ -21,6 +21,7 @@ _EVIDENCE_S = 0.6
 _CHANCE = 0.95
 # A touch that is lost for less than this is still the same touch.
 _POSE_GAP_S = 0.45
+_SHORTEST_CONTACT_S = 0.09
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,11 @@ class MovementWatcher:
         self._path.append(sample)
         while self._path and (glimpse.t - self._path[0].t > self._movement.within_s or not self._path[0].in_start_pose):
             self._path.popleft()
-        if self._is_pointer and (sample.in_start_pose or glimpse.t - self._pose_began_t > self._movement.within_s):
-            return None  # a brush leaves its spot at once; a finger that lingers is making a touch
+        # A finger that lingers is making a touch, and one that never stops is on its way to another spot.
+        lingered = glimpse.t - self._pose_began_t > self._movement.within_s
+        only_passed = self._posed_t - self._pose_began_t < _SHORTEST_CONTACT_S
+        if self._is_pointer and (sample.in_start_pose or lingered or only_passed):
+            return None
         start = self._find_start() if len(self._path) > len(self._movement.legs) else None
         if start is None:
             return None

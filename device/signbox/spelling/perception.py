@@ -1,5 +1,6 @@
 """Says, for one frame, how likely each stroke is."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from signbox.spelling.touch_rules import FOLDS, folds, openness
 
 # A fold takes this share from the spots, leaving them enough to survive a fold that was seen wrongly.
 _FOLD_SHARE = 0.97
+_AFTER_TOUCH_S = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,7 @@ class Perceiver:
         self._shapes = slice(len(classifier.names))
         self._touches = slice(len(classifier.names), len(self.strokes) - len(movements))
         self._last_place: complex | None = None
+        self._touched = (-math.inf, 0j)  # when and where an open hand was last touched
 
     def __call__(self, t: float, hands: Sequence[Hand], is_still: bool = False) -> Glimpse | None:
         if not hands:
@@ -38,7 +41,7 @@ class Perceiver:
             return None
         shapes = {hand: self._classifier(hand.points_px) for hand in hands}
         palm_px = float(palm_length(hands[0].points_px))
-        hand = max(hands, key=lambda hand: self._salience(hand, shapes[hand], palm_px))
+        hand = max(hands, key=lambda hand: self._salience(t, hand, shapes[hand], palm_px))
         self._last_place = complex(palm_centre(hand.points_px))
 
         touch = self._rules.find_touch(hands)
@@ -46,17 +49,22 @@ class Perceiver:
         if touch:
             chances[self._touches] = self._touch_chances(touch, is_still)
         touching = chances.sum()
+        if touch and touching > 0.5:
+            self._touched = (t, complex(palm_centre(touch.open_hand.points_px)))
         chances[self._shapes] = shapes[hand] * (1 - touching) * self._is_alone(hand, hands)
         chances[self._none] += max(1 - chances.sum(), 0)
         if touch and (touching > 0.5 or (touch.pointer and self._is_alone(hand, hands) < 0.5)):
             return Glimpse(t, chances, touch.open_hand.points_px, touch.pointer.points_px if touch.pointer else None)
         return Glimpse(t, chances, hand.points_px)
 
-    def _salience(self, hand: Hand, shapes: np.ndarray, palm_px: float) -> float:
+    def _salience(self, t: float, hand: Hand, shapes: np.ndarray, palm_px: float) -> float:
         """The hand that spells is the higher one, unless it makes no letter or only waits, open, for a touch."""
         place = complex(palm_centre(hand.points_px))
         had_the_floor = self._last_place is not None and abs(place - self._last_place) < palm_px
         waiting = shapes[self.strokes.index("5")] if "5" in self.strokes else 0.0
+        touched_t, touched_place = self._touched
+        if 0 <= t - touched_t < _AFTER_TOUCH_S and abs(place - touched_place) < palm_px:
+            waiting = 3.0  # with a finger still folded, it looks like F
         return -place.imag / palm_px - 2.5 * shapes[self._none] - 1.5 * waiting + 0.8 * had_the_floor
 
     @staticmethod

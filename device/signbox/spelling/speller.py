@@ -22,9 +22,9 @@ WORD_BREAK_S = 1.5
 _COMMIT_LAG = 3
 # The lexicon has no longer word, so a path need remember no more.
 _REMEMBERED_LETTERS = 24
-# A word needs a letter this sure, and this much steady signing: gestures pass through letters, briefly.
+# A word needs a letter this sure, and this much clear signing: gestures pass through letters, briefly.
 MIN_CONFIDENCE = 0.45
-_MIN_WORD_S = 0.22
+_MIN_WORD_S = 0.2
 # Tracking may drop a hand for this long without ending its hold.
 _DROPOUT_S = 0.15
 _STILL_S = 1.0
@@ -85,7 +85,7 @@ class Speller:
 
     def interrupt(self) -> None:
         """Drops what is not committed. A shape that is still being held is not read again."""
-        self._spent, self._has_written = self._cutter.open_hold, True
+        self._spent, self._has_written = self._cutter.open_hold or self._spent, True
         self.flush()
 
     def guess(self) -> list[Sign]:
@@ -177,7 +177,7 @@ class Speller:
         if self._committed or not signs:
             return signs
         is_sure = max(sign.confidence for sign in signs) >= min_confidence
-        if not is_sure or sum(letter.steady_s for letter in letters) < min_word_s:
+        if not is_sure or sum(letter.clear_s for letter in letters) < min_word_s:
             return []
         if self._has_written and not self.alphabet.mark_rank(signs[0].sign):
             return [Sign(WORD_BREAK, signs[0].start, signs[0].start, 1.0), *signs]

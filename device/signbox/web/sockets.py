@@ -31,6 +31,16 @@ def _picture(sight: Sight) -> bytes:
     return header + cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, 70))[1].tobytes()
 
 
+async def _obey(socket: web.WebSocketResponse, act: Callable[[str], Awaitable[None]], text: str) -> None:
+    try:
+        await act(text)
+    except (ValidationError, SignboxError) as error:
+        with contextlib.suppress(ConnectionError):
+            await socket.send_json(
+                {"error": first_problem(error) if isinstance(error, ValidationError) else str(error)}
+            )
+
+
 class Connections:
     def __init__(self) -> None:
         self._open: set[web.WebSocketResponse] = set()
@@ -51,25 +61,21 @@ class Connections:
         socket = web.WebSocketResponse(timeout=1, heartbeat=10, max_msg_size=_MAX_ACTION_BYTES, compress=False)
         wants_picture = asyncio.Event()
         self._open.add(socket)
-        sender = None
         try:
             await socket.prepare(request)
-            sender = asyncio.create_task(self._send(socket, state, sight, wants_picture))
-            async for message in socket:
-                if message.type is not WSMsgType.TEXT or state() is None:
-                    break
-                if message.data == _WANTS_PICTURE:
-                    wants_picture.set()
-                    continue
-                try:
-                    await act(message.data)
-                except (ValidationError, SignboxError) as error:
-                    problem = first_problem(error) if isinstance(error, ValidationError) else str(error)
-                    await socket.send_json({"error": problem})
+            # If sending fails, the connection ends: a page must never go on showing a stale view.
+            async with asyncio.TaskGroup() as tasks:
+                sender = tasks.create_task(self._send(socket, state, sight, wants_picture))
+                async for message in socket:
+                    if message.type is not WSMsgType.TEXT or state() is None:
+                        break
+                    if message.data == _WANTS_PICTURE:
+                        wants_picture.set()
+                    else:
+                        await _obey(socket, act, message.data)
+                sender.cancel()
         finally:
             self._open.discard(socket)
-            if sender:
-                sender.cancel()
         return socket
 
     @staticmethod

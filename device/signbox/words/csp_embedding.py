@@ -37,6 +37,7 @@ class CspEmbedding:
         # A filter's sign is arbitrary, and a mirror image may flip it; both images are always measured.
         features = self._features(np.concatenate(trials))
         self._mean, self._scale = features.mean(axis=0), features.std(axis=0) + 0.1 * features.std()
+        self._reach = float(np.percentile(np.linalg.norm((features - self._mean) / self._scale, axis=1), 95))
 
     def _features(self, trials: np.ndarray) -> np.ndarray:
         features = csp.features(self._filters, trials)
@@ -45,4 +46,6 @@ class CspEmbedding:
         return np.concatenate([both.min(axis=1), both.max(axis=1)], axis=-1)
 
     def __call__(self, take: Take) -> np.ndarray:
-        return unit((self._features(_signals(take))[0] - self._mean) / self._scale)
+        scores = (self._features(_signals(take))[0] - self._mean) / self._scale
+        # A cosine forgets size, so a take far outside everything taught gets an axis of its own.
+        return unit(np.append(scores, 3 * max(float(np.linalg.norm(scores)) - self._reach, 0)))

@@ -18,7 +18,8 @@ _UNKNOWN_SHOWN_S = 2.0
 _MAX_CUTS = 7
 _PART_S = (0.5, 4.5)
 # Among many parts one may resemble a word by chance, so a part must be this much more like it.
-_PART_MARGIN = 0.1
+_PART_MARGIN = 0.2
+_WORD_COST = 0.3
 
 
 def _cuts(frames: Sequence[Hands]) -> list[int]:
@@ -91,8 +92,9 @@ class WordReader:
                 matches = self.vocabulary.match(take)
                 margin = matches[0].likeness - self.vocabulary.threshold
                 if margin >= (0 if is_whole else _PART_MARGIN):
-                    score, words = score + (margin + _PART_MARGIN) * seconds - 0.05, [*words, as_sign(take, matches)]
-                    score = max(score, 1e-9)
+                    is_repeat = words and words[-1].sign == matches[0].word  # many signs are one movement, twice
+                    score = max(score + (margin + _PART_MARGIN) * seconds - _WORD_COST, 1e-9)
+                    words = words if is_repeat else [*words, as_sign(take, matches)]
             best[end] = max(best[end], (score, words), key=lambda option: option[0])
         return best[cuts[-1]][1]
 

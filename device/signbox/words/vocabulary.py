@@ -10,13 +10,16 @@ from signbox.words.encoder import unit
 from signbox.words.take import Take
 
 # How much likeness separates two words whose odds are e to one.
-_TEMPERATURE = 0.04
+_TEMPERATURE = 0.06
+# Unrelated signs are this alike by chance.
+_CHANCE_LIKENESS = 0.25
+_LEAD_WEIGHT = 1.0
 
 
 @dataclass(frozen=True)
 class Match:
     word: str
-    likeness: float  # a cosine
+    likeness: float  # a cosine; for the best word, plus its lead over the next
     confidence: float
 
 
@@ -39,5 +42,8 @@ class Vocabulary:
     def match(self, take: Take, count: int = 4) -> list[Match]:
         """The likeliest first."""
         likeness = self.likeness(self.embed(take))
+        # Standing clear of every other word counts too: a new signer is less like all of them.
+        runner_up = max(np.sort(likeness)[-2] if len(likeness) > 1 else 0, _CHANCE_LIKENESS)
+        likeness[likeness.argmax()] += _LEAD_WEIGHT * max(likeness.max() - runner_up, 0)
         confidence = softmax(np.append(likeness, self.threshold) / _TEMPERATURE)
         return [Match(self.words[i], float(likeness[i]), float(confidence[i])) for i in np.argsort(-likeness)[:count]]

@@ -1,7 +1,7 @@
 import { closeGuide, openGuide, showPractice } from "./guide.js";
 import { previewOn } from "./hands.js";
 import { cameraFault, clearMessages, showShared } from "./messages.js";
-import { $, alone, button, connect, fill, make, say, setLanguage, setup, show } from "./page.js";
+import { $, alone, button, connect, fill, make, say, seated, setLanguage, setup, show } from "./page.js";
 
 let view = null;
 let pressedText = null;
@@ -45,7 +45,7 @@ function draw(next) {
 function drawDraft() {
   let settled = view.text.length - view.guess.reduce((sum, cell) => sum + cell.text.length, 0);
   while (settled > 0 && /[\p{Mn}ำ]/u.test(view.text[settled] ?? "")) settled -= 1; // a mark stays with its letter
-  const parts = [view.text.slice(0, settled), make("span", { className: "guess" }, view.text.slice(settled))];
+  const parts = [seated(view.text.slice(0, settled)), make("span", { className: "guess" }, seated(view.text.slice(settled)))];
   if (fill($("text"), [view.text, settled], () => (view.text ? parts : []))) $("text").scrollTop = $("text").scrollHeight;
 
   const cells = [...view.draft, ...view.guess];

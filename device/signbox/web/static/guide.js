@@ -46,7 +46,7 @@ export function closeGuide() {
 export function showPractice({ practising, practice_read: read }) {
   chosen = entries.find((entry) => entry.sign === practising);
   if (!chosen) return;
-  show("practised", `${alone(chosen.sign)}`);
+  show("practised", alone(chosen.sign));
   show("practised-name", `${chosen.name} · ${chosen.strokes.join(" → ")}`);
   show("verdict", read === practising ? say("right") : read ? `${say("read_as")} ${alone(read)}` : say("your_turn"));
   $("verdict").className = read === practising ? "right" : "";

@@ -17,7 +17,8 @@ export function make(tag, properties, ...children) {
 export const button = (text, onclick, className = "") => make("button", { type: "button", onclick, className }, text);
 
 // A mark needs something to sit on.
-export const alone = (sign) => (/^[\p{Mn}ำ]/u.test(sign) ? `◌${sign}` : sign === " " ? "␣" : sign);
+export const seated = (text) => text.replace(/(?<=^|\s)[\p{Mn}ำ]/gu, "◌$&");
+export const alone = (sign) => (sign === " " ? "␣" : seated(sign));
 
 export function show(id, text) {
   $(id).hidden = !text;
