@@ -15,8 +15,8 @@ def test_letters_are_read_while_the_other_hand_rests_in_view(data, signbox):
 
 
 def test_real_words_with_a_doubled_letter_and_a_moving_one(data, signbox):
-    clips = [data / f"asl-spelling/{name}.mp4" for name in ("words/ALL", "words/TEST", "letters/Z_3")]
-    assert texts(signbox, "--pack", "asl", *clips) == ["ALL", "TEST", "Z"]
+    clips = [data / f"asl-spelling/{name}.mp4" for name in ("words/ALL", "words/CAR", "letters/Z_3")]
+    assert texts(signbox, "--pack", "asl", *clips) == ["ALL", "CAR", "Z"]
 
 
 def test_another_persons_fingertip_touches(data, signbox):

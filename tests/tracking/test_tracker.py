@@ -1,5 +1,4 @@
 import contextlib
-import itertools
 from collections import Counter
 
 import numpy as np
@@ -61,11 +60,12 @@ def test_the_savings_follow_a_word_as_closely_as_every_frame_does(data):
 
 
 def test_an_empty_scene_costs_almost_nothing_and_a_hand_wakes_it(data, runs):
-    clip = list(itertools.islice(video_frames(data / "one-hand/0.mp4"), 120))
-    tracker = Tracker()
-    assert not any(tracker.track(frame).hands for frame in restless(clip[0], 150))
+    room, tracker = next(video_frames(data / "not-signing/room.mp4")), Tracker()
+    assert not any(tracker.track(frame).hands for frame in restless(room, 150))
     assert runs[PalmDetector] <= 12
-    assert any(tracker.track(Frame(5 + number / 30, clip[-1].rgb)).hands for number in range(6))
+    with_hand = room.rgb.copy()
+    with_hand[50:410, 200:560] = read_photo(data / "handedness/fore_left/00.jpg").rgb
+    assert any(tracker.track(Frame(5 + number / 30, with_hand)).hands for number in range(6))
 
 
 def test_a_gloved_hand_is_followed_in_greyscale_when_colour_loses_it(data):

@@ -47,7 +47,7 @@ def open_screen(config: PanelConfig) -> Screen:
         return Framebuffer(config.framebuffer, config.rotate)
     try:
         from luma.core import error as luma_errors
-        from luma.core.interface.serial import i2c, spi
+        from luma.core.interface.serial import i2c, noop, spi
         from luma.lcd.device import st7789
         from luma.oled.device import ssd1306
     except ImportError as error:
@@ -57,6 +57,6 @@ def open_screen(config: PanelConfig) -> Screen:
         if config.kind == "ssd1306":
             return ssd1306(i2c(address=config.i2c_address), config.width or 128, config.height or 64, turns)
         bus = spi(gpio_DC=config.dc_pin, gpio_RST=config.reset_pin, bus_speed_hz=32_000_000)
-        return st7789(bus, config.width or 240, config.height or 240, turns)
+        return st7789(bus, config.width or 240, config.height or 240, turns, gpio=noop())  # the backlight is wired on
     except (luma_errors.Error, OSError, ImportError, RuntimeError) as error:
         raise SignboxError(f"cannot open the {config.kind} panel: {error}") from error

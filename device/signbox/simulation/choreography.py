@@ -74,7 +74,7 @@ class Choreography:
         timing = self._pace(len(strokes))
         # The hand works its way across the picture and back.
         self._place += timing.step if self._place.real <= _SPELLING_PLACE.real else -timing.step
-        if self._contact:
+        if self._contact and (strokes[0] not in self._alphabet.movements):
             self._go(0.25, shifted(self.keys[-1].leading, -0.7 + 0.5j), self.keys[-1].other)
         arrivals_s = (timing.transit_s, *timing.changes_s)
         for stroke, arrival_s, hold_s, drift in zip(strokes, arrivals_s, timing.holds_s, timing.drifts, strict=True):

@@ -27,7 +27,7 @@ def film(keys: Sequence[KeyPose], fps: float = 30, errors: TrackingErrors = FLAW
     rng = np.random.default_rng(seed)
     times = [key.t for key in keys]
     for t in np.arange(0, times[-1], 1 / fps).tolist():
-        index = bisect.bisect_right(times, t)
+        index = min(bisect.bisect_right(times, t), len(keys) - 1)
         before, after = keys[index - 1], keys[index]
         progress = (t - before.t) / (after.t - before.t)
         eased = progress**2 * (3 - 2 * progress)

@@ -60,6 +60,7 @@ class Letter(NamedTuple):
     end: float
     steady_s: float
     clear_s: float = 0.0  # the part of that which was clearly some stroke
+    resembles: Strokes = ()  # what its first hold looked like, likeliest first
 
 
 class Path(NamedTuple):
@@ -99,17 +100,18 @@ class Decoder:
     def advance(self, beam: Beam, hold: Hold) -> Beam:
         odds = min(hold.steady_s / _EVEN_ODDS_S, 15) ** 3
         chances = hold.chances @ self._confusion * self.used_strokes
-        likeliest = np.argsort(-chances)[:_CANDIDATES]
-        candidates = {self._strokes[i]: odds * chances[i] for i in likeliest if chances[i] > _MIN_CHANCE}
+        ranked = np.argsort(-chances)
+        candidates = {self._strokes[i]: odds * chances[i] for i in ranked[:_CANDIDATES] if chances[i] > _MIN_CHANCE}
         if odds < 0.02:  # too brief to be anything, but it may show a bounce
             return [self._passed_over(path, hold, 1.0) for path in beam]
-        clear_s = hold.steady_s * self._clarity(hold.chances)
+        resembles = tuple(self._strokes[i] for i in ranked[: 2 * _CANDIDATES] if chances[i])
+        fresh = Letter("", hold.start, hold.end, hold.steady_s, hold.steady_s * self._clarity(hold.chances), resembles)
         merged: dict[tuple[object, ...], Path] = {}
         for path in beam:
             is_spelling = path.place and abs(path.place.offset_to(hold.place)) < _SPELLING_SPACE
             none = hold.chances[self._none] * (_NONE_WITHIN_WORD if is_spelling else _NONE_OUTSIDE_WORD)
             nothing = 1 + odds * (none + _STRAY)
-            for option in self._options(path, hold, candidates, nothing, clear_s):
+            for option in self._options(path, hold, candidates, nothing, fresh):
                 key = (option.strokes, *(letter.sign for letter in option.letters))
                 rival = merged.setdefault(key, option)
                 if rival is not option:
@@ -128,6 +130,12 @@ class Decoder:
                 finished.append(option._replace(weight=option.weight * (1 if known else _UNFINISHED_WORD)))
         return normalised(finished)
 
+    def look_alikes(self, letter: Letter) -> list[str]:
+        """Signs that differ from this one in its first stroke, for when the beam has kept no rival."""
+        rests = [strokes[1:] for strokes, signs in self._readings.items() if letter.sign in signs][:1]
+        spellings = ((first, *rest) for rest in (*rests, ()) for first in letter.resembles)
+        return [sign for strokes in spellings for sign in self._readings.get(strokes, {})]
+
     def _clarity(self, chances: np.ndarray) -> float:
         """Gestures pass near letters, and clasped hands near touches, but seldom squarely."""
         best = int(chances.argmax())
@@ -135,10 +143,9 @@ class Decoder:
         return ramp(chances[best] - doubt, 0.15, 0.6)
 
     def _options(
-        self, path: Path, hold: Hold, candidates: dict[str, float], nothing: float, clear_s: float
+        self, path: Path, hold: Hold, candidates: dict[str, float], nothing: float, fresh: Letter
     ) -> Iterator[Path]:
         yield self._passed_over(path, hold, nothing)
-        fresh = Letter("", hold.start, hold.end, hold.steady_s, clear_s)
         if path.place is None or not path.strokes:
             for stroke, odds in candidates.items():
                 if (stroke,) in self._beginnings:
@@ -148,9 +155,8 @@ class Decoder:
         offset = path.place.offset_to(hold.place)
         gap = ramp(hold.start - path.forming.end, *_GAP_S)
         stepped = max(ramp(abs(offset), *_STEP), gap)
-        longer = Letter(
-            "", path.forming.start, hold.end, path.forming.steady_s + hold.steady_s, path.forming.clear_s + clear_s
-        )
+        steady_s, clear_s = path.forming.steady_s + fresh.steady_s, path.forming.clear_s + fresh.clear_s
+        longer = path.forming._replace(end=hold.end, steady_s=steady_s, clear_s=clear_s)
         closed = list(self._close_letter(path))
         for stroke, odds in candidates.items():
             weight = path.weight * odds

@@ -173,7 +173,7 @@ class Speller:
         self, beam: Beam, count: int, min_word_s: float = _MIN_WORD_S, min_confidence: float = MIN_CONFIDENCE
     ) -> list[Sign]:
         letters = beam[0].letters[self._committed : count]
-        signs = [_describe(beam, letter) for letter in letters]
+        signs = [_describe(beam, letter, self._decoder.look_alikes(letter)) for letter in letters]
         if self._committed or not signs:
             return signs
         is_sure = max(sign.confidence for sign in signs) >= min_confidence
@@ -188,8 +188,8 @@ def _same(first: tuple[Letter, ...], second: tuple[Letter, ...]) -> bool:
     return [letter.sign for letter in first] == [letter.sign for letter in second]
 
 
-def _describe(beam: Beam, letter: Letter) -> Sign:
-    support = rivals(beam, letter)
+def _describe(beam: Beam, letter: Letter, look_alikes: list[str]) -> Sign:
+    support = dict.fromkeys(look_alikes, 0.0) | rivals(beam, letter)
     confidence = min(support.pop(letter.sign, 0.0), _CONFIDENCE_CEILING)
     others = sorted(support.items(), key=lambda item: -item[1])[:_ALTERNATIVES]
     return Sign(letter.sign, letter.start, letter.end, confidence, tuple(Alternative(*other) for other in others))

@@ -45,7 +45,7 @@ def _could_touch(hands: Sequence[Hand]) -> bool:
 
 def openness(hand: Hand) -> float:
     """Three straight fingers are enough, because a tone mark folds the fourth."""
-    return ramp(np.sort(finger_reach(hand.points_px))[1], 1.2, 1.4)
+    return ramp(np.sort(finger_reach(hand.points_px))[1], 1.42, 1.66)
 
 
 def _is_pointing(hand: Hand) -> float:

@@ -14,6 +14,7 @@ _SCENE_SIDE_PX = 128
 _SCENE_CELLS = 32
 # In grey levels. Keeps sensor noise in a flat picture from counting as contrast.
 _MIN_CONTRAST = 12.0
+_DIM_LEVEL = 40
 
 
 def _grey(rgb: np.ndarray, crop: Crop, side_px: int) -> np.ndarray:
@@ -67,13 +68,15 @@ class SceneSnapshot:
     def __init__(self, rgb: np.ndarray) -> None:
         self._view = whole_frame(rgb)
         cells = _cells(_grey(rgb, self._view, _SCENE_SIDE_PX), _SCENE_CELLS)
-        self._cells = cells / max(float(cells.mean()), 40.0)  # flicker scales every cell alike
+        brightness = max(float(cells.mean()), 1.0)
+        self._cells = cells / brightness  # flicker scales every cell alike
+        self._noise = 0.08 * max(_DIM_LEVEL / brightness, 1)  # but noise does not fade with the light
         # A shaking camera changes a cell in proportion to the edges around it.
         self._edges = cv2.morphologyEx(self._cells, cv2.MORPH_GRADIENT, np.ones((3, 3)))
 
     def changes_since(self, earlier: "SceneSnapshot", ignoring: Sequence[Crop]) -> np.ndarray:
         """The complex places, in pixels, where something has moved."""
-        changed = np.abs(self._cells - earlier._cells) > 0.08 + 0.25 * earlier._edges
+        changed = np.abs(self._cells - earlier._cells) > earlier._noise + 0.25 * earlier._edges
         centres = (np.arange(_SCENE_CELLS) + 0.5) / _SCENE_CELLS
         rows, columns = np.nonzero(changed)
         places = self._view.to_frame(centres[columns] + 1j * centres[rows])

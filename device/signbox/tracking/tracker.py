@@ -37,7 +37,7 @@ _NEARER_RATIO = 1.3
 _GREY_EVERY = 3
 
 
-def _in_grey(rgb: np.ndarray) -> np.ndarray:
+def in_grey(rgb: np.ndarray) -> np.ndarray:
     return cv2.cvtColor(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
 
 
@@ -114,10 +114,10 @@ class Tracker:
     def _look(self, network: LandmarkFinder, frame: Frame, track: _Track) -> Hand:
         # The network errs differently on a mirror image, so looks at a held hand alternate and are averaged.
         crop, mirrored = self._crop(track), track.still_looks % 2 == 1
-        hand = network(_in_grey(frame.rgb) if track.grey else frame.rgb, crop, mirrored)
+        hand = network(in_grey(frame.rgb) if track.grey else frame.rgb, crop, mirrored)
         if hand.score < MIN_SCORE:
             track.grey = not track.grey
-            hand = network(_in_grey(frame.rgb) if track.grey else frame.rgb, crop, mirrored)
+            hand = network(in_grey(frame.rgb) if track.grey else frame.rgb, crop, mirrored)
         if not track.still_looks or not is_same_hand(hand, track.hand):
             return hand
         share = 1 / min(track.still_looks + 1, _AVERAGED_LOOKS)
@@ -172,7 +172,7 @@ class Tracker:
             newcomers = self._finder.in_view(frame.rgb, view, known)
         grey = not (known or newcomers) and next(self._empty_searches) % _GREY_EVERY == 0
         if grey:
-            newcomers = self._finder.in_view(_in_grey(frame.rgb), view)
+            newcomers = self._finder.in_view(in_grey(frame.rgb), view)
         for hand in newcomers:
             if len(self._tracks) == MAX_HANDS and not self._make_room(hand):
                 continue

@@ -8,7 +8,7 @@ import cv2
 from signbox.camera.files import Recording
 from signbox.camera.frame import Frame
 from signbox.hands import Hands
-from signbox.tracking.tracker import _in_grey
+from signbox.tracking.tracker import in_grey
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def mirror(item: Frame | Hands) -> Frame | Hands:
 class InGrey(Playback):
     def _play(self, items: Iterator[Frame | Hands]) -> Iterator[Frame | Hands]:
         for item in super()._play(items):
-            yield Frame(item.t, _in_grey(item.rgb)) if isinstance(item, Frame) else item
+            yield Frame(item.t, in_grey(item.rgb)) if isinstance(item, Frame) else item
 
 
 AS_RECORDED = Playback()
