@@ -16,6 +16,7 @@ from signbox.conversation.actions import Reply
 from signbox.conversation.conversation import Conversation, Patience
 from signbox.conversation.phrases import load_phrases
 from signbox.panel import buttons
+from signbox.panel.lines import wrap
 from signbox.panel.panel import show_on
 from signbox.panel.render import Renderer
 from signbox.panel.screens import Framebuffer, open_screen
@@ -34,7 +35,7 @@ class Unit:
         conversation = Conversation(pack, load_phrases(pack), self.voice, Patience())
         self.appliance = Appliance(source, Eyes.open(), pack, conversation)
         self.controls = buttons.Controls(PINS, self.view, self.appliance.act, lambda: self.shutdowns.append(True))
-        self.render = Renderer(screen.size, "Loma.ttf", "th")
+        self.render = Renderer(screen.size, "Loma.ttf", pack)
         for loop in (self.appliance.run, self.controls.light, lambda s: show_on(screen, self.render, self.view, s)):
             threading.Thread(target=loop, args=(self.stopping,), daemon=True).start()
 
@@ -97,11 +98,19 @@ def test_a_stalled_display_does_not_hold_up_recognition(thai, unit):
 @pytest.mark.parametrize("size", [(128, 64), (240, 240), (480, 320)])
 def test_a_tone_mark_is_stacked_above_its_vowel(unit, size):
     def top_of(text):
-        picture = Renderer(size, "Loma.ttf", "th")(replace(unit.view(), text=text))
+        picture = Renderer(size, "Loma.ttf", unit.appliance.pack)(replace(unit.view(), text=text))
         bar = max(17, min(size) // 7)
         return np.flatnonzero((np.asarray(picture)[bar + 1 :] > 200).all(axis=2).any(axis=1))[0]
 
     assert top_of("ท") > top_of("ที") > top_of("ที่")
+
+
+def test_a_long_reply_breaks_between_words_and_turns_its_pages(thai, unit):
+    text = "กรุณาสะกดชื่อของคุณและขอดูบัตรประชาชน"
+    assert wrap(text, thai.lexicon, lambda line: len(line) <= 15) == ["กรุณาสะกดชื่อ", "ของคุณและขอดู", "บัตรประชาชน"]
+    unit.appliance.act(Reply(text=text))
+    first, second, third = (unit.render(unit.view(), page).tobytes() for page in range(3))
+    assert first == third != second
 
 
 def test_the_framebuffer_keeps_its_row_padding(tmp_path):
@@ -127,5 +136,5 @@ def test_lumas_real_drivers_take_the_picture(unit, monkeypatch, kind, bus, size)
     monkeypatch.setattr(serial, bus, Bus)
     screen = open_screen(PanelConfig(kind=kind))
     sent.clear()
-    screen.display(Renderer(screen.size, "Loma.ttf", "th")(unit.view()).convert(screen.mode))
+    screen.display(Renderer(screen.size, "Loma.ttf", unit.appliance.pack)(unit.view()).convert(screen.mode))
     assert screen.size == size and len(sent) >= size[0] * size[1] // 8 and any(sent)

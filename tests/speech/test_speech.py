@@ -1,6 +1,8 @@
 import io
 import json
 import os
+import subprocess
+import sys
 import wave
 from pathlib import Path
 
@@ -89,3 +91,9 @@ def test_dictation_hears_what_piper_says(english):
     assert "wait a moment" in dictate(english.wav_for("Please wait a moment.")).lower()
     with pytest.raises(SignboxError, match="no sound recording"):
         dictate(b"not sound")
+
+
+def test_onnx_runtime_keeps_no_telemetry(tmp_path):
+    program = "import signbox.speech, onnxruntime"
+    subprocess.run(["unshare", "-rn", sys.executable, "-c", program], env={"HOME": str(tmp_path)}, check=True)
+    assert list(tmp_path.iterdir()) == []

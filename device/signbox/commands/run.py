@@ -42,7 +42,7 @@ def _panel_loops(config: Config, appliance: Appliance, stack: contextlib.ExitSta
         from signbox.panel.screens import open_screen
 
         screen = open_screen(config.panel)
-        render = Renderer(screen.size, config.panel.font, appliance.pack.manifest.language)
+        render = Renderer(screen.size, config.panel.font, appliance.pack)
         loops.append(functools.partial(show_on, screen, render, lambda: appliance.view))
     return loops
 

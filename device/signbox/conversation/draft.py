@@ -29,7 +29,8 @@ class Draft:
 
     def fitted(self, signed: Sequence[Cell]) -> tuple[Cell, ...]:
         """The cells as they would be added."""
-        needs_no_break = self._continues_word or not self.cells or self.cells[-1].text == WORD_BREAK
+        is_spelling_on = self._continues_word and all(len(cell.text) == 1 for cell in signed)
+        needs_no_break = is_spelling_on or not self.cells or self.cells[-1].text == WORD_BREAK
         return tuple(signed[1:] if signed and signed[0].text == WORD_BREAK and needs_no_break else signed)
 
     def add_signed(self, signed: Sequence[Cell]) -> None:

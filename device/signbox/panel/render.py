@@ -1,12 +1,13 @@
 """Draws the view on a small screen, from 128x64 up."""
 
 import functools
-import unicodedata
 
 from PIL import Image, ImageDraw, ImageFont, features
 
 from signbox.conversation.view import View
 from signbox.errors import SignboxError
+from signbox.packs.pack import Pack
+from signbox.panel.lines import clusters_of, wrap
 from signbox.speech.voices import NO_VOICE
 
 _WORDS = {
@@ -27,6 +28,7 @@ _WORDS = {
 }
 # On a monochrome screen only the dark one is off.
 _BACK, _INK, _GUESS, _BAR, _SENT = "#0b1620", "#ffffff", "#ffd166", "#bfe3ee", "#8ff0c0"
+_LONGEST_DRAFT = 300
 _LEADING = 1.5  # Thai stacks two marks above a letter, and one below
 
 
@@ -43,19 +45,9 @@ def _status(view: View) -> str | None:
     return next((str(state) for state in states if state), None)
 
 
-def _clusters(text: str) -> list[str]:
-    """Each letter with its marks, which a line must never part."""
-    clusters: list[str] = []
-    for character in text:
-        if clusters and (unicodedata.category(character) == "Mn" or character == "ำ"):
-            clusters[-1] += character
-        else:
-            clusters.append(character)
-    return clusters
-
-
 class Renderer:
-    def __init__(self, size: tuple[int, int], font: str, language: str) -> None:
+    def __init__(self, size: tuple[int, int], font: str, pack: Pack) -> None:
+        language, self._lexicon = pack.manifest.language, pack.lexicon
         if language == "th" and not features.check("raqm"):
             raise SignboxError("Thai marks cannot be drawn without FriBiDi: sudo apt install libfribidi0")
         self._size, self._column = size, int(language != "th")
@@ -65,7 +57,8 @@ class Renderer:
         except OSError as error:
             raise SignboxError(f"the font {font} is missing: sudo apt install fonts-tlwg-loma-ttf") from error
 
-    def __call__(self, view: View) -> Image.Image:
+    def __call__(self, view: View, page: int = 0) -> Image.Image:
+        """A message that is too long for the screen has pages, which repeat."""
         width, height = self._size
         image = Image.new("RGB", self._size, _BACK)
         draw = ImageDraw.Draw(image)
@@ -77,11 +70,12 @@ class Renderer:
 
         if view.text:
             guessed = sum(len(cell.text) for cell in view.guess)
-            self._draw_text(draw, view.text, len(view.text) - guessed, _INK, bar)
+            text = view.text[-_LONGEST_DRAFT:]
+            self._draw_text(draw, text, len(text) - guessed, _INK, bar, None)
         elif view.shared.messages:
             message = view.shared.messages[-1]
             text = f"{'»' if message.sender == 'customer' else '«'} {message.text}"
-            self._draw_text(draw, text, len(text), _SENT, bar)
+            self._draw_text(draw, text, len(text), _SENT, bar, page)
         else:
             prompt = _WORDS["start"][self._column]
             draw.text((width / 2, (height + bar) / 2), prompt, _BAR, self._font(max(15, width // 11)), "mm")
@@ -98,20 +92,22 @@ class Renderer:
             status = _WORDS[state][self._column] if state else view.stroke or ""
         draw.text((width - pad, baseline), status, _GUESS, font, "rs")
 
-    def _draw_text(self, draw: ImageDraw.ImageDraw, text: str, settled: int, colour: str, top: int) -> None:
-        """As large as fits; of a long text, the end. Whatever follows `settled` characters is a guess."""
+    def _draw_text(
+        self, draw: ImageDraw.ImageDraw, text: str, settled: int, colour: str, top: int, page: int | None
+    ) -> None:
+        """As large as fits; with no page, the end. Whatever follows `settled` characters is a guess."""
         width, room = self._size[0], self._size[1] - top - 2
         pad, smallest = max(2, width // 40), max(15, min(self._size) // 10)
         for size in [*range(int(min(room / _LEADING, width / 4.5)), smallest, -max(2, room // 24)), smallest]:
-            lines, most = self._wrap(text[-400:], size, width - 2 * pad), max(int(room / (size * _LEADING)), 1)
+            lines, most = self._wrap(text, size, width - 2 * pad), max(int(room / (size * _LEADING)), 1)
             if len(lines) <= most:
                 break
-        lines, font = lines[-most:], self._font(size)
-        position = len(text) - sum(map(len, lines))
+        first = max(len(lines) - most, 0) if page is None else page % -(-len(lines) // most) * most
+        position, lines, font = sum(map(len, lines[:first])), lines[first : first + most], self._font(size)
         for row, line in enumerate(lines):
             baseline = top + 2 + (room - len(lines) * size * _LEADING) / 2 + size * (_LEADING * row + 1.13)
             sure = ""
-            for cluster in _clusters(line):
+            for cluster in clusters_of(line):
                 if position + len(sure) + len(cluster) > settled:
                     break
                 sure += cluster
@@ -124,10 +120,4 @@ class Renderer:
             position += len(line)
 
     def _wrap(self, text: str, size: int, width: int) -> list[str]:
-        lines = [""]
-        for cluster in _clusters(" ".join(text.splitlines())):
-            if lines[-1] and cluster != " " and self._font(size).getlength(lines[-1] + cluster) > width:
-                head, space, tail = lines[-1].rpartition(" ")
-                lines[-1:] = [head + space, tail] if len(head) > 1 else [lines[-1], ""]
-            lines[-1] += cluster
-        return lines
+        return wrap(text, self._lexicon, lambda line: self._font(size).getlength(line) <= width)
