@@ -37,4 +37,6 @@ def read_index(folder: Path) -> list[Entry]:
             raise SignboxError(f"{index}: this row lacks a path or a label: {', '.join(row.values())}")
         path = folder / row["path"].replace("\\", "/")
         entries.append(Entry(path, row["label"], row.get("signer") or folder.name, row))
+    if not entries:
+        raise SignboxError(f"{index}: it lists no recordings")
     return entries
