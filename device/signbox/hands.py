@@ -13,6 +13,8 @@ MIDDLE_BASE, RING_BASE, LITTLE_BASE = 9, 13, 17
 KNUCKLES = [5, 9, 13, 17]
 FINGERTIPS = [8, 12, 16, 20]
 PALM = [WRIST, *KNUCKLES]
+# The four rays from the wrist to the knuckles, and the width across them.
+_PALM_STARTS, _PALM_ENDS = np.array([[WRIST] * 4 + [LITTLE_BASE], [*KNUCKLES, INDEX_BASE]])
 # The point that each of points 1 to 20 hangs from.
 PARENTS = [0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
 
@@ -63,18 +65,15 @@ def shifted(points: np.ndarray, offset: complex) -> np.ndarray:
 
 
 def palm_centre(points: np.ndarray) -> np.ndarray:
-    return in_plane(points[..., PALM, :]).mean(axis=-1)
+    return in_plane(points.take(PALM, axis=-2)).sum(axis=-1) / len(PALM)
 
 
 def palm_length(points: np.ndarray) -> np.ndarray:
     """Wrist to middle knuckle, estimated from the whole palm so that it survives foreshortening."""
-    rays = np.linalg.norm(points[..., KNUCKLES, :] - points[..., [WRIST], :], axis=-1).mean(axis=-1)
-    width = np.linalg.norm(points[..., INDEX_BASE, :] - points[..., LITTLE_BASE, :], axis=-1)
-    return np.maximum((rays + width) / 1.7, 1e-6)  # in real hands the two add up to 1.7 palm lengths
-
-
-def bone_lengths(points: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(points[..., 1:, :] - points[..., PARENTS, :], axis=-1)
+    spans = points.take(_PALM_ENDS, axis=-2) - points.take(_PALM_STARTS, axis=-2)
+    lengths = np.sqrt((spans * spans).sum(axis=-1))
+    # In real hands, the mean ray and the width add up to 1.7 palm lengths.
+    return np.maximum((lengths[..., :4].sum(axis=-1) / 4 + lengths[..., 4]) / 1.7, 1e-6)
 
 
 def finger_reach(points: np.ndarray) -> np.ndarray:

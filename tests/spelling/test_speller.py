@@ -27,7 +27,7 @@ def test_digits_have_a_mode_of_their_own(thai):
 
 
 @pytest.mark.parametrize("fps", [10, 30, 60])
-@pytest.mark.parametrize("text", ["สมชาย ใจดี", "กรรณิการ์", "น้ำผึ้ง", "สัตหีบ"])
+@pytest.mark.parametrize("text", ["สมชาย ใจดี", "กรรณิการ์", "น้ำผึ้ง", "สัตหีบ", "เด็กๆ", "ดีๆ", "เจ้าๆ"])
 def test_names_come_out_as_spelled(thai, text, fps):
     assert read(thai, spelling(thai, text, fps=fps)).text == text
 

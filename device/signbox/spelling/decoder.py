@@ -4,6 +4,7 @@ Every hold is one of four things: nothing (a transition, or not signing), more o
 the next stroke of the same letter, or the first stroke of a new letter.
 """
 
+import functools
 import heapq
 import itertools
 from collections import defaultdict
@@ -91,6 +92,7 @@ class Decoder:
         self._beginnings = {reading[: n + 1] for reading in self._readings for n in range(len(reading))}
         self.used_strokes = np.isin(self._strokes, [stroke for reading in self._readings for stroke in reading])
         self._none = self._strokes.index(NOT_A_STROKE)
+        self._lexicon_weight = functools.lru_cache(1024)(self._weigh_by_lexicon)
         self._confusion = np.eye(len(strokes))
         for group in alphabet.look_alikes if mode == "spell" else []:
             for seen, meant in itertools.permutations(map(self._strokes.index, group), 2):
@@ -112,7 +114,7 @@ class Decoder:
             none = hold.chances[self._none] * (_NONE_WITHIN_WORD if is_spelling else _NONE_OUTSIDE_WORD)
             nothing = 1 + odds * (none + _STRAY)
             for option in self._options(path, hold, candidates, nothing, fresh):
-                key = (option.strokes, *(letter.sign for letter in option.letters))
+                key = (option.strokes, signs_of(option.letters))
                 rival = merged.setdefault(key, option)
                 if rival is not option:
                     stronger = rival if rival.weight >= option.weight else option
@@ -126,7 +128,10 @@ class Decoder:
             # A stroke that only begins a letter, such as C, writes nothing.
             dropped = [path._replace(weight=path.weight * (_STRAY if path.strokes else 1), strokes=())]
             for option in list(self._close_letter(path)) or dropped:
-                known = not (is_whole_word and self._lexicon) or self._text(option.letters) in self._lexicon
+                known = (
+                    not (is_whole_word and self._lexicon)
+                    or self._alphabet.write(signs_of(option.letters)) in self._lexicon
+                )
                 finished.append(option._replace(weight=option.weight * (1 if known else _UNFINISHED_WORD)))
         return normalised(finished)
 
@@ -196,15 +201,17 @@ class Decoder:
             if path.letters:
                 brief, long = sorted((path.letters[-1].steady_s, path.forming.steady_s))
                 weight *= min(brief / min(long, _SLOWEST_PACE_S) / _PACE_RATIO, 1) ** 4
-            if self._lexicon and self._leaves_lexicon(self._lexicon, letters):
-                weight *= _OFF_LEXICON
-            yield Path(path.weight * weight, letters)
+            yield Path(path.weight * weight * self._lexicon_weight(signs_of(letters)), letters)
 
-    def _leaves_lexicon(self, lexicon: Lexicon, letters: tuple[Letter, ...]) -> bool:
-        return not lexicon.has_prefix(self._text(letters)) and lexicon.has_prefix(self._text(letters[:-1]))
+    def _weigh_by_lexicon(self, signs: tuple[str, ...]) -> float:
+        """A word pays once, at the sign with which it leaves every known word."""
+        lexicon, write = self._lexicon, self._alphabet.write
+        leaves = lexicon and not lexicon.has_prefix(write(signs)) and lexicon.has_prefix(write(signs[:-1]))
+        return _OFF_LEXICON if leaves else 1.0
 
-    def _text(self, letters: tuple[Letter, ...]) -> str:
-        return self._alphabet.write(letter.sign for letter in letters)
+
+def signs_of(letters: tuple[Letter, ...]) -> tuple[str, ...]:
+    return tuple(letter.sign for letter in letters)
 
 
 def normalised(paths: Beam) -> Beam:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from signbox.hands import FINGERTIPS, INDEX_TIP, PalmFrame, in_plane, palm_length
+from signbox.hands import FINGERTIPS, in_plane, palm_length
 from signbox.spelling.alphabet import Movement
 from signbox.spelling.holds import Hold, Place
 from signbox.spelling.perception import Glimpse
@@ -93,10 +93,7 @@ class MovementWatcher:
             tip = FINGERTIPS[0 if self._movement.traced_by == "index" else -1]
             points = glimpse.points_px
             return _Sample(glimpse.t, complex(in_plane(points[tip])), float(palm_length(points)), posed)
-        if glimpse.pointer_px is None:
-            return None
-        tip_place = PalmFrame.of(glimpse.points_px)(in_plane(glimpse.pointer_px[INDEX_TIP]))
-        return _Sample(glimpse.t, complex(tip_place), 1.0, posed)
+        return None if glimpse.pointer_tip is None else _Sample(glimpse.t, glimpse.pointer_tip, 1.0, posed)
 
     def _find_start(self) -> float | None:
         """When the movement began, if the path ends with it."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from signbox.chance import ramp
-from signbox.hands import SPOTS, Hand, gap_between, palm_centre, palm_length
+from signbox.hands import INDEX_TIP, SPOTS, Hand, PalmFrame, gap_between, in_plane, palm_centre, palm_length
 from signbox.spelling.handshapes import NOT_A_STROKE, HandshapeClassifier
 from signbox.spelling.rules import Rules, Touch
 from signbox.spelling.touch_rules import FOLDS, folds, openness
@@ -22,7 +22,8 @@ class Glimpse:
     t: float
     chances: np.ndarray  # of each of the perceiver's strokes
     points_px: np.ndarray  # the hand that signs; in a touch, the open one
-    pointer_px: np.ndarray | None = None  # the other hand, while it is near an open one
+    pointer_px: np.ndarray | None = None  # the other hand, in a touch
+    pointer_tip: complex | None = None  # in the open palm's frame, for as long as it is near
 
 
 class Perceiver:
@@ -53,9 +54,13 @@ class Perceiver:
             self._touched = (t, complex(palm_centre(touch.open_hand.points_px)))
         chances[self._shapes] = shapes[hand] * (1 - touching) * self._is_alone(hand, hands)
         chances[self._none] += max(1 - chances.sum(), 0)
-        if touch and (touching > 0.5 or (touch.pointer and self._is_alone(hand, hands) < 0.5)):
-            return Glimpse(t, chances, touch.open_hand.points_px, touch.pointer.points_px if touch.pointer else None)
-        return Glimpse(t, chances, hand.points_px)
+        if not touch:
+            return Glimpse(t, chances, hand.points_px)
+        open_px, pointer_px = touch.open_hand.points_px, touch.pointer.points_px if touch.pointer else None
+        tip = None if pointer_px is None else complex(PalmFrame.of(open_px)(in_plane(pointer_px[INDEX_TIP])))
+        if touching > 0.5 or (touch.pointer and self._is_alone(hand, hands) < 0.5):
+            return Glimpse(t, chances, open_px, pointer_px, tip)
+        return Glimpse(t, chances, hand.points_px, pointer_tip=tip)
 
     def _salience(self, t: float, hand: Hand, shapes: np.ndarray, palm_px: float) -> float:
         """The hand that spells is the higher one, unless it makes no letter or only waits, open, for a touch."""

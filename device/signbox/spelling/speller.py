@@ -9,7 +9,7 @@ from signbox.packs.pack import Pack
 from signbox.signer import SignerLock
 from signbox.signs import WORD_BREAK, Alternative, Sign
 from signbox.spelling.alphabet import SpellingMode
-from signbox.spelling.decoder import Beam, Decoder, Letter, Path, normalised, rivals
+from signbox.spelling.decoder import Beam, Decoder, Letter, Path, normalised, rivals, signs_of
 from signbox.spelling.holds import Hold, HoldCutter, Place
 from signbox.spelling.movements import MovementWatcher
 from signbox.spelling.perception import Glimpse, Perceiver
@@ -27,6 +27,8 @@ MIN_CONFIDENCE = 0.45
 _MIN_WORD_S = 0.2
 # Tracking may drop a hand for this long without ending its hold.
 _DROPOUT_S = 0.15
+# A hold has to grow by this much before the guess is worked out again.
+_GUESS_GROWTH = 1.2
 _STILL_S = 1.0
 _SPENT_RADIUS = 0.7
 _LONGEST_MOVEMENT_S = 5.0
@@ -60,6 +62,7 @@ class Speller:
         self._beam: Beam = [Path()]
         self._earlier: deque[tuple[Hold, Beam]] = deque()  # each recent hold, with the beam before it
         self._committed = 0
+        self._guessed: tuple[Beam, float, list[Sign]] = ([], 0.0, [])
 
     def feed(self, seen: Hands) -> list[Sign]:
         """The signs that this frame commits, in the order in which they were signed."""
@@ -91,9 +94,13 @@ class Speller:
     def guess(self) -> list[Sign]:
         """What is not committed yet, as it looks now."""
         hold = self._cutter.open_hold
-        beam = self._decoder.advance(self._beam, hold) if hold else self._beam
-        finished = self._decoder.finish(beam, is_whole_word=False)
-        return self._offer(finished, len(finished[0].letters), min_word_s=0.1)
+        steady_s = hold.steady_s if hold else 0.0
+        beam, guessed_s, signs = self._guessed
+        if beam is not self._beam or not guessed_s <= steady_s <= _GUESS_GROWTH * guessed_s:
+            finished = self._decoder.finish(self._decoder.advance(self._beam, hold) if hold else self._beam, False)
+            signs = self._offer(finished, len(finished[0].letters), min_word_s=0.1)
+            self._guessed = (self._beam, steady_s, signs)
+        return signs
 
     def stroke(self) -> str | None:
         """The stroke that the hand shows now."""
@@ -159,14 +166,16 @@ class Speller:
         count = len(letters) - _COMMIT_LAG
         if count <= self._committed:
             return []
-        agreeing = [
-            path for path in self._beam if path.letters[:count] and _same(path.letters[:count], letters[:count])
-        ]
         signs = self._offer(self._beam, count, min_word_s=0.0, min_confidence=0.0)
-        forgotten = max(count - _REMEMBERED_LETTERS, 0)
-        self._beam = normalised([path._replace(letters=path.letters[forgotten:]) for path in agreeing])
+        committed, forgotten = signs_of(letters[:count]), max(count - _REMEMBERED_LETTERS, 0)
+
+        def agreeing(beam: Beam) -> Beam:
+            paths = (path for path in beam if signs_of(path.letters[:count]) == committed)
+            return normalised([path._replace(letters=path.letters[forgotten:]) for path in paths])
+
+        self._beam = agreeing(self._beam)
+        self._earlier = deque((hold, kept) for hold, beam in self._earlier if (kept := agreeing(beam)))
         self._committed, self._has_written = count - forgotten, True
-        self._earlier.clear()
         return signs
 
     def _offer(
@@ -182,10 +191,6 @@ class Speller:
         if self._has_written and not self.alphabet.mark_rank(signs[0].sign):
             return [Sign(WORD_BREAK, signs[0].start, signs[0].start, 1.0), *signs]
         return signs
-
-
-def _same(first: tuple[Letter, ...], second: tuple[Letter, ...]) -> bool:
-    return [letter.sign for letter in first] == [letter.sign for letter in second]
 
 
 def _describe(beam: Beam, letter: Letter, look_alikes: list[str]) -> Sign:
