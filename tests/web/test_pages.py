@@ -84,6 +84,7 @@ def test_the_demonstration_says_so_spells_and_fits_every_screen(visit, tmp_path)
             page.set_viewport_size({"width": width, "height": height})
             for _ in ("without the keyboard", "with it"):
                 expect(page.locator("#confirm")).to_be_in_viewport(ratio=0.99)
+                page.click("#confirm", trial=True, position={"x": 30, "y": 40})  # nothing lies over it
                 assert page.evaluate("document.documentElement.scrollWidth") <= width
                 page.click("#keyboard")
         assert_accessible(page)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from builders import gesture, holding, moved, nobody, one_after_another, read, write_lines
+from builders import ROOT, gesture, holding, moved, nobody, one_after_another, read, write_lines
 from signbox.errors import SignboxError
 from signbox.packs import words
 from signbox.packs.lesson import teach
@@ -138,3 +138,16 @@ def test_teaching_adds_to_a_base_of_words(mine, examples, tmp_path, signbox):
 
 def test_a_folder_of_other_things_is_not_taken_over(examples, signbox):
     assert "is not a pack" in signbox("teach", examples, examples)[2]
+
+
+def test_a_shipped_packs_name_is_not_taken_for_a_new_folder(examples, tmp_path, monkeypatch, signbox):
+    monkeypatch.chdir(tmp_path)
+    assert "another name" in signbox("teach", "thai", examples)[2]
+
+
+def test_signs_stored_in_format_1_still_open(thai, tmp_path, signbox):
+    """Never remake these two files: users have ones like them."""
+    stored = ROOT / "tests/words/format-1"
+    signbox("signs", "import", tmp_path / "imported", stored / "signs.zip")
+    for folder in (stored / "pack", tmp_path / "imported"):
+        assert heard(folder, gesture(thai, **SIGNS["ไป"], seed=9)) == "ไป"

@@ -121,6 +121,8 @@ def editing(folder: Path, base: str | None = None, recogniser: Recogniser | None
     """Saves on leaving, all or nothing: new files first, then pack.json in one rename."""
     if folder.resolve().parent == SHIPPED.resolve():
         raise SignboxError(f"an update would replace {folder}: teach into a folder of your own, with --from")
+    if str(folder) in shipped_packs():
+        raise SignboxError(f"--pack {folder} would open the shipped pack: give your folder another name")
     with naming(folder):
         folder.mkdir(parents=True, exist_ok=True)
         lock = os.open(folder, os.O_RDONLY)

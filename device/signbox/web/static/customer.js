@@ -30,9 +30,10 @@ function draw(next) {
   const hint = view.is_full ? "full" : view.stroke === "unknown" ? "unknown" : view.hint;
   show("hint", cameraFault(view.shared.camera_fault) || (hint && say(hint)));
   if (view.shared.camera_fault) $("preview").width += 0; // a frozen picture would look like a working camera
+  const handshape = view.stroke?.length === 1 ? view.stroke : ""; // the other strokes' names are not for customers
   const forming = view.practising ? null : view.guess.at(-1)?.text;
   $("forming").hidden = !view.stroke || view.mode === "words";
-  fill($("forming"), [forming, view.stroke], () => [alone(forming ?? "…"), make("small", {}, view.stroke ?? "")]);
+  fill($("forming"), [forming, view.stroke], () => [alone(forming ?? "…"), make("small", {}, handshape)]);
   fill($("modes"), [view.modes, view.mode], () =>
     view.modes.map((mode) =>
       Object.assign(button(say(mode), () => send({ do: "mode", mode })), { ariaPressed: String(mode === view.mode) }),
