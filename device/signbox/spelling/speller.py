@@ -25,6 +25,8 @@ _REMEMBERED_LETTERS = 24
 # A word needs a letter this sure, and this much clear signing: gestures pass through letters, briefly.
 MIN_CONFIDENCE = 0.45
 _MIN_WORD_S = 0.2
+# A letter that stands alone has no neighbour to vouch for it: it must be very sure, or held this much longer.
+_LONE_CONFIDENCE, _LONE_PATIENCE = 0.95, 2.3
 # Tracking may drop a hand for this long without ending its hold.
 _DROPOUT_S = 0.15
 # A hold has to grow by this much before the guess is worked out again.
@@ -115,11 +117,10 @@ class Speller:
         if glimpse is None:
             return [], None
         hold = Hold(seen.t, seen.t + _STILL_S, _STILL_S, glimpse.chances, Place.of(glimpse.points_px))
-        # A still has no earlier stroke to go on from, so a stroke that is no sign alone counts against all.
         finished = self._decoder.finish(self._decoder.advance([Path()], hold), is_whole_word=False)
         best = int((glimpse.chances * self._decoder.used_strokes + 1e-12 * self._decoder.used_strokes).argmax())
-        signs = [replace(sign, end=seen.t) for sign in self._offer(finished, len(finished[0].letters))]
-        return signs, self._perceiver.strokes[best]
+        signs = self._offer(finished, len(finished[0].letters), _MIN_WORD_S / _LONE_PATIENCE)  # it cannot hold longer
+        return [replace(sign, end=seen.t) for sign in signs], self._perceiver.strokes[best]
 
     def _take(self, glimpse: Glimpse, frame_s: float) -> None:
         if spent := self._spent:
@@ -185,8 +186,10 @@ class Speller:
         signs = [_describe(beam, letter, self._decoder.look_alikes(letter)) for letter in letters]
         if self._committed or not signs:
             return signs
-        is_sure = max(sign.confidence for sign in signs) >= min_confidence
-        if not is_sure or sum(letter.clear_s for letter in letters) < min_word_s:
+        confidence = max(sign.confidence for sign in signs)
+        if len(signs) == 1 and confidence < _LONE_CONFIDENCE:
+            min_word_s *= _LONE_PATIENCE
+        if confidence < min_confidence or sum(letter.clear_s for letter in letters) < min_word_s:
             return []
         if self._has_written and not self.alphabet.mark_rank(signs[0].sign):
             return [Sign(WORD_BREAK, signs[0].start, signs[0].start, 1.0), *signs]

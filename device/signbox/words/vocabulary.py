@@ -45,5 +45,5 @@ class Vocabulary:
         # Standing clear of every other word counts too: a new signer is less like all of them.
         runner_up = max(np.sort(likeness)[-2] if len(likeness) > 1 else 0, _CHANCE_LIKENESS)
         likeness[likeness.argmax()] += _LEAD_WEIGHT * max(likeness.max() - runner_up, 0)
-        confidence = softmax(np.append(likeness, self.threshold) / _TEMPERATURE)
+        confidence = softmax(np.concatenate([likeness, [self.threshold]]) / _TEMPERATURE)
         return [Match(self.words[i], float(likeness[i]), float(confidence[i])) for i in np.argsort(-likeness)[:count]]

@@ -9,6 +9,10 @@ from signbox.spelling.alphabet import Strokes
 from signbox_tools.cards import table
 from signbox_tools.evaluation.figures import Figure
 
+_SIMULATED = "**Simulated** only: there is no recording of it"
+# Its stroke is named O, but the recordings are of the round O, not of this flattened one.
+_STAND_INS = {"โ"}
+
 
 def coverage(pack: Pack, figures: Sequence[Figure]) -> str:
     real = [figure for figure in figures if not figure.simulated]
@@ -16,6 +20,8 @@ def coverage(pack: Pack, figures: Sequence[Figure]) -> str:
     in_stills = {signed for figure in real if figure.title.startswith("Likeliest") for signed, _ in figure.pairs}
 
     def evidence(sign: str, strokes: Strokes) -> str:
+        if sign in _STAND_INS:
+            return _SIMULATED
         if sign in in_video:
             return "Real video of the whole sign"
         if len(strokes) == 1 and strokes[0] in SPOTS:
@@ -25,7 +31,7 @@ def coverage(pack: Pack, figures: Sequence[Figure]) -> str:
             return (
                 "Real stills of the whole sign" if whole else "Real stills of each stroke, in a **simulated** sequence"
             )
-        return "**Simulated** only: there is no recording of it"
+        return _SIMULATED
 
     groups = defaultdict(list)
     for sign, readings in (pack.alphabet.spell | pack.alphabet.numbers).items():
