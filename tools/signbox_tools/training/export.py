@@ -1,6 +1,5 @@
 """Exports a trained model as a full-int8 TFLite file, and checks it against the original."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -34,7 +33,7 @@ def export_int8(
         return Quantizer(graph.to_bytes(build(graph, 0)), recipe.static_wi8_ai8())
 
     # The quantizer averages the ranges of its batches, which clips: a single batch gives the true range.
-    with without_banner(), warnings.catch_warnings(action="ignore", category=UserWarning):
+    with without_banner():
         batches = {SIGNATURE: [{INPUT: calibration.astype(np.float32)}]}
         ranges = quantizer(len(calibration)).calibrate(batches, num_threads=1)
     model = bytes(
