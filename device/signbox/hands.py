@@ -1,6 +1,7 @@
 """The values that pass from tracking to recognition, and the geometry of a hand's 21 points."""
 
 import cmath
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -53,6 +54,11 @@ class Hands:
     t: float
     size_px: tuple[int, int]
     hands: tuple[Hand, ...] = ()
+
+
+def highest_first(hands: Iterable[Hand]) -> list[np.ndarray]:
+    """Their points. The higher hand is the one that signs."""
+    return sorted((hand.points_px for hand in hands), key=lambda points: points[:, 1].mean())
 
 
 def in_plane(points: np.ndarray) -> np.ndarray:

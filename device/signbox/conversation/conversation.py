@@ -31,7 +31,7 @@ class Voice(Protocol):
 
 @dataclass(frozen=True)
 class Patience:
-    idle_s: float = 60  # with no hand in view and no touch, before the countdown
+    idle_s: float = 60  # with no signing and no touch, before the countdown
     countdown_s: float = 20
 
 

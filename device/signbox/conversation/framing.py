@@ -3,7 +3,7 @@
 import numpy as np
 
 from signbox.conversation.view import Hint
-from signbox.hands import Hands, palm_length
+from signbox.hands import Hands, highest_first, palm_length
 
 # The hand is found in under half of stills at a quarter of ordinary light, or with a palm of 20 px in 640.
 _DARK_LEVEL = 55
@@ -18,7 +18,7 @@ def _problem(rgb: np.ndarray | None, seen: Hands) -> Hint | None:
         return "too_dark"
     if not seen.hands:
         return None
-    highest = min((hand.points_px for hand in seen.hands), key=lambda points: points[:, 1].mean())
+    highest = highest_first(seen.hands)[0]
     if ((highest[:, :2] < 0) | (highest[:, :2] > seen.size_px)).any(axis=1).sum() >= _OUTSIDE_POINTS:
         return "cut_off"
     return "too_far" if palm_length(highest) < _FAR_PALM * max(seen.size_px) else None

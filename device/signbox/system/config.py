@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveFloat, ValidationInfo, model_validator
 
+from signbox.conversation.conversation import Patience
 from signbox.packs.pack import DEFAULT_PACK, shipped_packs
 from signbox.tracking.backend import BackendName
 from signbox.validation import naming
@@ -36,8 +37,8 @@ class _Section(BaseModel):
 
 class ConversationConfig(_Section):
     phrases: _Path | None = None
-    idle_s: PositiveFloat = 60
-    countdown_s: PositiveFloat = 20
+    idle_s: PositiveFloat = Patience.idle_s
+    countdown_s: PositiveFloat = Patience.countdown_s
 
 
 class SpeechConfig(_Section):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from signbox.hands import Hands, palm_centre, palm_length
+from signbox.hands import Hands, highest_first, palm_centre, palm_length
 from signbox.signs import WORD_BREAK, Alternative, Sign
 from signbox.words.segmenter import Segmenter
 from signbox.words.take import Take
@@ -28,7 +28,7 @@ def _cuts(frames: Sequence[Hands]) -> list[int]:
     places, sizes = np.full(len(frames), np.nan, complex), []
     for index, seen in enumerate(frames):
         if seen.hands:
-            highest = min((hand.points_px for hand in seen.hands), key=lambda points: points[:, 1].mean())
+            highest = highest_first(seen.hands)[0]
             places[index] = palm_centre(highest)
             sizes.append(palm_length(highest))
     places /= np.median(sizes)

@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from signbox.hands import WRIST, Hands, in_plane, palm_centre, palm_length
+from signbox.hands import WRIST, Hands, highest_first, in_plane, palm_centre, palm_length
 from signbox.signer import SignerLock
 
 # Hands that are gone or hanging for this long have finished. The tracker loses a fast hand for less.
@@ -35,7 +35,7 @@ class Segmenter:
         if self.frames and not 0 <= seen.t - self.frames[-1].t <= 1:
             self._recent.clear()
             return self.close()
-        hands = [hand.points_px for hand in self._lock(seen)]
+        hands = highest_first(self._lock(seen))
         travel = self._travel(seen.t, hands)
         is_still = travel < _STILL and seen.t - self._recent[0][0] >= _STILL_S if hands else False
         self._waits_for_movement &= is_still
@@ -61,7 +61,7 @@ class Segmenter:
         if not hands:
             self._recent.clear()
             return 0.0
-        highest = min(hands, key=lambda points: points[:, 1].mean())
+        highest = hands[0]
         while len(self._recent) > 1 and t - self._recent[1][0] >= _STILL_S:
             self._recent.popleft()
         self._recent.append((t, in_plane(highest)))

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import nnls
 
 from signbox.errors import SignboxError
-from signbox.hands import PARENTS, Hands, palm_length
+from signbox.hands import PARENTS, Hands, highest_first, palm_length
 from signbox.simulation.hand_model import TYPICAL_LENGTHS
 from signbox.spelling.handshapes import NOT_A_STROKE
 from signbox_tools.data.clips import ClipSet, load_arrays
@@ -95,10 +95,6 @@ def _from_general_signing(path: Path) -> Iterator[_Row]:
         yield restore_proportions(points / np.ptp(points, axis=0).clip(1e-3)), NOT_A_STROKE, path.stem
 
 
-def highest_first(seen: Hands) -> list[np.ndarray]:
-    return sorted((hand.points_px for hand in seen.hands), key=lambda points: points[:, 1].mean())
-
-
 def _largest(seen: Hands) -> np.ndarray:
     hands = [hand.points_px for hand in seen.hands] or [np.full((21, 3), np.nan)]
     return max(hands, key=lambda points: float(palm_length(points)))
@@ -111,7 +107,7 @@ def _from_folder(folder: Path, playback: Playback = AS_RECORDED) -> Iterator[_Ro
             yield _largest(frames[0]), entry.label, entry.signer
             continue
         for seen in frames[len(frames) // 5 : -len(frames) // 5 : 4]:
-            for points, label in zip(highest_first(seen), (entry.label, NOT_A_STROKE), strict=False):
+            for points, label in zip(highest_first(seen.hands), (entry.label, NOT_A_STROKE), strict=False):
                 yield points, label, entry.signer
 
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from signbox.hands import WRIST, Hands
+from signbox.hands import WRIST, Hands, highest_first
 from signbox.packs.pack import Pack
 from signbox.reading import read_recording
 from signbox.spelling.speller import Speller
-from signbox_tools.data.handshapes import highest_first
 from signbox_tools.data.index import Entry, read_index
 from signbox_tools.data.playback import AS_RECORDED, Playback
 from signbox_tools.evaluation.figures import Figure, accuracy, error_rate
@@ -55,7 +54,7 @@ def join_at_wrist(clips: Sequence[list[Hands]]) -> list[Hands]:
     for clip in clips[1:]:
         last = next(seen for seen in reversed(joined) if seen.hands)
         first = next(seen for seen in clip if seen.hands)
-        shift = highest_first(last)[0][WRIST] - highest_first(first)[0][WRIST]
+        shift = highest_first(last.hands)[0][WRIST] - highest_first(first.hands)[0][WRIST]
         start = joined[-1].t + clip[1].t - clip[0].t
         for seen in clip:
             hands = tuple(replace(hand, points_px=hand.points_px + shift) for hand in seen.hands)
